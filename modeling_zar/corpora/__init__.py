@@ -1,0 +1,1 @@
+"""Corpus formats, each to and from the one `Document` type."""

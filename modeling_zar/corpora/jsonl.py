@@ -1,0 +1,111 @@
+"""Our JSONL corpus format: one document a line, described in docs/formats.md.
+
+The results of `zar resolve` are read too, so that corrected output can be trained on or converted.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+from ..model.document import OUTSIDE, ROLES, Document, Span, Zero, checked_list, checked_span, checked_text
+from ..model.errors import InputError
+from .files import at, numbered_lines
+
+_FIELDS = ("id", "language", "text", "entities", "zeros", "words")
+
+
+def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each JSON object of a file, with its line number."""
+    for number, line in numbered_lines(path):
+        if line.strip():
+            with at(path, number):
+                record = _parse(line)
+            yield number, record
+
+
+def _parse(line: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise InputError(f"broken JSON at column {error.colno}: {error.msg}") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("broken JSON: nested too deeply, or a number is too long") from error
+    if not isinstance(record, dict):
+        raise InputError('a line must be a JSON object, such as {"text": "..."}')
+    return record
+
+
+def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
+    for number, record in read_records(path):
+        with at(path, number):
+            document = from_record(record)
+        if "restored" in record:
+            losses["results' scores, positions, antecedents and names"] += 1
+        yield document
+
+
+def from_record(record: dict[str, Any]) -> Document:
+    text = checked_text(record.get("text"))
+    language = record.get("language")
+    if language is not None and not isinstance(language, str):
+        raise InputError('"language" must be a code such as "ko"')
+    entities = []
+    for entity in checked_list(record.get("entities", []), "entities"):
+        mentions = entity.get("mentions") if isinstance(entity, dict) else entity
+        entities.append(sorted(_span(mention, text) for mention in checked_list(mentions, "entities[]")))
+    zeros = [_zero(zero, text, len(entities)) for zero in checked_list(record.get("zeros", []), "zeros")]
+    words = [_span(word, text) for word in checked_list(record.get("words", []), "words")]
+    meta = {key: value for key, value in record.items() if key not in _FIELDS}
+    return Document(text, record.get("id"), language, entities, zeros, words, meta)
+
+
+def _span(value: Any, text: str) -> Span:
+    return checked_span([value.get("start"), value.get("end")] if isinstance(value, dict) else value, text)
+
+
+def _zero(record: Any, text: str, entities: int) -> Zero:
+    if not isinstance(record, dict) or "predicate" not in record:
+        raise InputError('a zero must be an object with a "predicate"')
+    zero = Zero(
+        _span(record["predicate"], text),
+        record.get("role", "subject"),
+        record.get("entity"),
+        record.get("outside"),
+        tuple(checked_list(record.get("alternatives", []), "alternatives")),
+    )
+    if zero.role not in ROLES:
+        raise InputError(f'"role" must be subject or object, not {zero.role!r:.40}')
+    if zero.outside is not None and zero.outside not in OUTSIDE:
+        raise InputError(f'"outside" must be null or one of {", ".join(OUTSIDE)}, not {zero.outside!r:.40}')
+    if zero.entity is None and zero.outside is None:
+        raise InputError('a zero needs an "entity" or an "outside" referent')
+    for referent in zero.referents:
+        if not (type(referent) is int and 0 <= referent < entities) and (
+            referent not in OUTSIDE or referent == zero.entity
+        ):
+            raise InputError(f"a zero refers to entity {referent!r:.40}, but the document has {entities} entities")
+    return zero
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    zeros = [
+        {"predicate": list(zero.predicate), "role": zero.role, "entity": zero.entity, "outside": zero.outside}
+        | ({"alternatives": list(zero.alternatives)} if zero.alternatives else {})
+        for zero in document.zeros
+    ]
+    return {
+        "id": document.id,
+        "language": document.language,
+        **document.meta,
+        "text": document.text,
+        "entities": [[list(span) for span in entity] for entity in document.entities],
+        "zeros": zeros,
+        **({"words": [list(span) for span in document.words]} if document.words else {}),
+    }
+
+
+def write(documents: Iterable[Document], file: TextIO, losses: Counter[str]) -> None:
+    for document in documents:
+        file.write(json.dumps(to_record(document), ensure_ascii=False) + "\n")

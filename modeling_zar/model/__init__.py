@@ -1,0 +1,1 @@
+"""What travels to the Hub. Flat, and free of imports from the rest of the package."""

@@ -1,0 +1,1 @@
+"""Metrics: counts for each document, which add up to scores."""

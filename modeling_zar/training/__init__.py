@@ -1,0 +1,1 @@
+"""Training: recipes, features, the corpus mix and the Trainer."""

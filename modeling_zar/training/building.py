@@ -1,0 +1,63 @@
+"""The model that a recipe asks for."""
+
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import nn
+from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
+
+from ..model.checkpoints import loading_encoder
+from ..model.configuration import ZarJointConfig
+from ..model.errors import InputError
+from ..model.modeling import HEADS, ZarForJointCoreference
+from .recipe import Settings
+
+MIN_WINDOW = 16
+
+
+def build_config(settings: Settings) -> tuple[ZarJointConfig, PreTrainedTokenizerBase]:
+    with loading_encoder(settings.encoder):
+        encoder = AutoConfig.from_pretrained(settings.encoder)
+        tokenizer = AutoTokenizer.from_pretrained(settings.encoder)
+    if not tokenizer.is_fast:
+        raise InputError(f"{settings.encoder} has no fast tokenizer, which character offsets need")
+    if not 0 <= settings.encoder_layers <= encoder.num_hidden_layers:
+        raise InputError(f"--encoder_layers: {settings.encoder} has {encoder.num_hidden_layers} layers")
+    if settings.window_size < MIN_WINDOW or settings.left_context < 0:
+        raise InputError(f"--window_size must be at least {MIN_WINDOW}, and --left_context at least 0")
+    encoder.num_hidden_layers = settings.encoder_layers or encoder.num_hidden_layers
+    if getattr(encoder, "layer_types", None):
+        encoder.layer_types = encoder.layer_types[: encoder.num_hidden_layers]
+    for name, value in encoder.to_dict().items():
+        if "dropout" in name and isinstance(value, float):
+            setattr(encoder, name, settings.encoder_dropout)
+    positions = getattr(encoder, "max_position_embeddings", settings.window_size)
+    if "roberta" in encoder.model_type or encoder.model_type == "camembert":
+        positions -= encoder.pad_token_id + 1  # their positions start after the padding index
+    config = ZarJointConfig(
+        text_config=encoder,
+        encoder_name=settings.encoder,
+        window_size=min(settings.window_size, tokenizer.model_max_length, positions),
+        left_context=settings.left_context,
+        head_size=settings.head_size,
+    )
+    return config, tokenizer
+
+
+def build_model(config: ZarJointConfig, settings: Settings, bf16: bool = False) -> Any:
+    """The whole model for full fine-tuning, or a `PeftModel` with LoRA on every linear layer of the encoder."""
+    options = {"attn_implementation": settings.attn_implementation} if settings.attn_implementation else {}
+    model = ZarForJointCoreference.from_encoder(config, **options)
+    if not settings.lora_rank:
+        return model
+    linear = {name: m for name, m in model.encoder.named_modules(prefix="encoder") if isinstance(m, nn.Linear)}
+    lora = LoraConfig(
+        r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=list(linear), modules_to_save=list(HEADS)
+    )
+    adapted = get_peft_model(model, lora)
+    adapted.peft_config["default"].base_model_name_or_path = settings.encoder
+    if bf16:
+        for frozen in linear.values():  # or autocast would convert them again at every pass
+            frozen.to(torch.bfloat16)
+    return adapted

@@ -1,0 +1,140 @@
+"""A YAML recipe, overridden by command-line arguments. docs/training.md lists the keys."""
+
+import argparse
+import dataclasses
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+import yaml
+from transformers import HfArgumentParser, TrainingArguments
+
+from ..corpora.files import reading
+from ..model.errors import InputError, first_line
+
+RECIPE_FOLDER = "{recipe}"
+TRAINER_DEFAULTS = {
+    "per_device_train_batch_size": 2,
+    "learning_rate": 6e-4,
+    "warmup_steps": 0.05,
+    "eval_strategy": "epoch",
+    "save_strategy": "epoch",
+    "save_total_limit": 2,
+    "logging_steps": 50,
+    "metric_for_best_model": "score",
+    "greater_is_better": True,
+    "remove_unused_columns": False,
+    "dataloader_pin_memory": False,
+    "report_to": "none",
+}
+
+
+@dataclass
+class Corpus:
+    name: str
+    path: Path
+    weight: float = 1.0
+
+
+@dataclass
+class Settings:
+    """What a recipe says beyond `TrainingArguments`."""
+
+    train: list[str] = field(default_factory=list, metadata={"help": "Training files, each FILE or FILE=WEIGHT."})
+    validation: list[str] = field(default_factory=list, metadata={"help": "Validation files."})
+    data_dir: str = field(default=".", metadata={"help": "The folder that corpus files are relative to."})
+    encoder: str = field(default="FacebookAI/xlm-roberta-base", metadata={"help": "A Hub id or a folder."})
+    encoder_layers: int = field(default=0, metadata={"help": "Keep the first N layers; 0 keeps all."})
+    encoder_dropout: float = field(default=0.0, metadata={"help": "Dropout inside the encoder: slow on a CPU."})
+    attn_implementation: str | None = field(default=None, metadata={"help": "eager is faster in bf16 on a CPU."})
+    lora_rank: int = field(default=32, metadata={"help": "0 fine-tunes the whole encoder."})
+    head_learning_rate: float = field(default=1e-3, metadata={"help": "--learning_rate is the encoder's."})
+    window_size: int = field(default=512, metadata={"help": "Tokens in one encoder pass."})
+    left_context: int = field(default=96, metadata={"help": "Tokens that a window repeats from the one before."})
+    head_size: int = field(default=384, metadata={"help": "The width of mention and zero vectors."})
+    save_float16: bool = field(default=False, metadata={"help": "Store the final adapter at half its size."})
+
+
+@dataclass
+class Recipe:
+    settings: Settings
+    arguments: TrainingArguments
+    train: list[Corpus]
+    validation: list[Corpus]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    with reading(path):
+        content = path.read_text(encoding="utf-8-sig")
+    try:
+        values = yaml.safe_load(content)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 1}" if mark else ""
+        raise InputError(f"{path}{line}: broken YAML: {getattr(error, 'problem', first_line(error))}") from error
+    if not isinstance(values, dict):
+        raise InputError(f"{path}: a recipe must be a mapping of settings")
+    known = {f.name for kind in (Settings, TrainingArguments) for f in dataclasses.fields(kind)}
+    if unknown := [str(key) for key in values if key not in known]:
+        raise InputError(f"{path}: unknown settings: {', '.join(unknown)}")
+    return values
+
+
+def _as_arguments(values: dict[str, Any]) -> list[str]:
+    """A recipe's values go through the same parser as the command line's, so they get the same checks."""
+    arguments = []
+    for key, value in values.items():
+        if key in ("train", "validation") and isinstance(value, dict):
+            value = [f"{name}={weight}" for name, weight in value.items()]
+        if value is not None and value != []:
+            items = value if isinstance(value, list) else [json.dumps(value) if isinstance(value, dict) else value]
+            arguments += [f"--{key}", *map(str, items)]
+    return arguments
+
+
+def _corpus(entry: str, data_dir: Path, recipe: Path) -> Corpus:
+    name, _, number = entry.rpartition("=")
+    try:
+        weight = float(number) if name else 1.0
+    except ValueError:
+        name, weight = entry, 1.0
+    name = name or entry
+    if not 0 < weight < float("inf"):
+        raise InputError(f"the weight of {name} must be above 0")
+    return Corpus(name, data_dir / name.replace(RECIPE_FOLDER, str(recipe.resolve().parent)), weight)
+
+
+def parse_recipe(argv: Sequence[str]) -> Recipe:
+    parser = HfArgumentParser(
+        (Settings, TrainingArguments),  # type: ignore[arg-type]
+        usage="python train.py RECIPE [--data_dir DIR] [--output_dir DIR] [--any_training_argument ...]",
+        formatter_class=argparse.HelpFormatter,
+    )
+    if not argv or argv[0].startswith("-"):
+        parser.parse_known_args([argument for argument in argv if argument in ("-h", "--help")])
+        raise InputError("name a recipe first: python train.py recipes/quick.yaml")
+    path = Path(argv[0])
+    values = {"output_dir": f"runs/{path.stem}", **TRAINER_DEFAULTS, **_read(path)}
+    chosen = vars(parser.parse_args([*_as_arguments(values), *argv[1:]]))
+    settings = Settings(**{f.name: chosen.pop(f.name) for f in dataclasses.fields(Settings)})
+    if not settings.train:
+        raise InputError(f"{path} names no training files under `train`")
+    for unsupported in ("label_smoothing_factor", "push_to_hub"):
+        if chosen[unsupported]:
+            raise InputError(f"--{unsupported} does not work with this model")
+    if not settings.validation:
+        chosen |= {"eval_strategy": "no", "metric_for_best_model": None}
+    if chosen["bf16"] and not torch.accelerator.is_available():
+        chosen["use_cpu"] = True  # Trainer allows bf16 on a CPU only when the CPU is asked for
+    try:
+        arguments = TrainingArguments(**chosen)
+    except ValueError as error:
+        raise InputError(first_line(error)) from error
+    train, validation = (
+        [_corpus(entry, Path(settings.data_dir), path) for entry in entries]
+        for entries in (settings.train, settings.validation)
+    )
+    return Recipe(settings, arguments, train, validation)

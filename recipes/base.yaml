@@ -1,0 +1,27 @@
+# The bundled model: python train.py recipes/base.yaml --data_dir CORPORA
+# On a CPU without bfloat16 instructions, add --bf16 false.
+train:
+  model-labelled/ko-train.jsonl: 1.3
+  model-labelled/ar-train.jsonl: 1.1
+  ja-wac/id/train.id: 0.7
+  es-ancora/es-train.jsonl: 0.55
+  "{recipe}/everyday/ko-train.jsonl": 1
+  "{recipe}/everyday/ar-train.jsonl": 1
+  "{recipe}/everyday/ja-train.jsonl": 1.5
+  "{recipe}/everyday/es-train.jsonl": 1.5
+validation:
+  - model-labelled/ko-validation.jsonl
+  - model-labelled/ar-validation.jsonl
+  - ja-wac/id/dev.id
+  - es-ancora/es-validation.jsonl
+encoder: FacebookAI/xlm-roberta-base
+attn_implementation: eager
+lora_rank: 32
+learning_rate: 5.0e-4
+head_learning_rate: 1.0e-3
+weight_decay: 0.01
+per_device_train_batch_size: 2
+num_train_epochs: 5
+bf16: true
+save_float16: true
+seed: 1
