@@ -15,8 +15,10 @@ validation:
   - ja-wac/id/dev.id
   - es-ancora/es-validation.jsonl
 encoder: FacebookAI/xlm-roberta-base
+encoder_layers: 10
 attn_implementation: eager
 lora_rank: 32
+lora_first_layer: 2
 learning_rate: 5.0e-4
 head_learning_rate: 1.0e-3
 weight_decay: 0.01
@@ -24,4 +26,8 @@ per_device_train_batch_size: 2
 num_train_epochs: 5
 bf16: true
 save_float16: true
+eval_strategy: steps
+eval_steps: 1000
+save_strategy: steps
+save_steps: 250
 seed: 1

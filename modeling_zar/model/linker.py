@@ -129,7 +129,7 @@ class Linker(nn.Module):
         )  # [rows, columns, PAIR_SIZE]
         exists = nodes.log_probs * (nodes.kinds == MENTION)
         return (
-            self.score(functional.gelu(hidden))[..., 0]
+            self.score(functional.silu(hidden))[..., 0]
             + dots.sum(2) / HEADS**0.5
             + exists[rows][:, None]
             + exists[columns][None]

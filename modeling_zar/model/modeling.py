@@ -22,7 +22,7 @@ from .spans import SpanHead
 from .windows import EncodedText, Window
 
 HEADS = ("classifier", "span_head", "linker")
-BATCH_TOKENS, PAD_MULTIPLE = 2048, 8
+BATCH_TOKENS, PAD_MULTIPLE = 2048, 16
 # Mentions outnumber zeros five to one, and zeros are the point.
 TAG_WEIGHT, SPAN_WEIGHT, ZERO_LINK_WEIGHT = 1.5, 0.5, 2.0
 

@@ -92,7 +92,7 @@ class SpanHead(nn.Module):
         offsets, token, place, letter = (
             torch.as_tensor(array, device=states.device) for array in (chars, tokens - window.start, places, letters)
         )
-        vectors = functional.gelu(
+        vectors = functional.silu(
             self.token(states).index_select(0, token)
             + self.place(place).sum(1)
             + self.letters(self.letter(letter).flatten(1))
@@ -133,7 +133,7 @@ class SpanHead(nn.Module):
         i, j = ((firsts[:, None] <= lasts[None]) & (widths < self.max_tokens)).nonzero(as_tuple=True)
         width = self.width(distance_bucket(widths[i, j], WIDTH_BUCKETS))
         logits = (
-            self.pair_score(functional.gelu(left.index_select(0, i) + right.index_select(0, j) + width))[:, 0]
+            self.pair_score(functional.silu(left.index_select(0, i) + right.index_select(0, j) + width))[:, 0]
             + (query @ key.T)[i, j] / key.shape[1] ** 0.5
             + functional.logsigmoid(edges.logits[firsts, MENTION_FIRST])[i]
             + functional.logsigmoid(edges.logits[lasts, MENTION_LAST])[j]
@@ -153,7 +153,7 @@ class SpanHead(nn.Module):
         return Nodes(torch.as_tensor(chars, device=states.device), kinds, log_probs, vectors)
 
     def _finish(self, vectors: Tensor, kinds: Tensor) -> Tensor:
-        return self.norm(functional.gelu(vectors) + self.kind(kinds))
+        return self.norm(functional.silu(vectors) + self.kind(kinds))
 
     @staticmethod
     def _edge_targets(chars: Tensor, gold: Gold) -> Tensor:

@@ -24,6 +24,8 @@ def build_config(settings: Settings) -> tuple[ZarJointConfig, PreTrainedTokenize
         raise InputError(f"{settings.encoder} has no fast tokenizer, which character offsets need")
     if not 0 <= settings.encoder_layers <= encoder.num_hidden_layers:
         raise InputError(f"--encoder_layers: {settings.encoder} has {encoder.num_hidden_layers} layers")
+    if not 0 <= settings.lora_first_layer < (settings.encoder_layers or encoder.num_hidden_layers):
+        raise InputError("--lora_first_layer must be one of the encoder's layers, counted from 0")
     if settings.window_size < MIN_WINDOW or settings.left_context < 0:
         raise InputError(f"--window_size must be at least {MIN_WINDOW}, and --left_context at least 0")
     encoder.num_hidden_layers = settings.encoder_layers or encoder.num_hidden_layers
@@ -52,12 +54,16 @@ def build_model(config: ZarJointConfig, settings: Settings, bf16: bool = False) 
     if not settings.lora_rank:
         return model
     linear = {name: m for name, m in model.encoder.named_modules(prefix="encoder") if isinstance(m, nn.Linear)}
+    frozen = tuple(f".{layer}." for layer in range(settings.lora_first_layer))
+    targets = [name for name in linear if not any(layer in name for layer in frozen)]
     lora = LoraConfig(
-        r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=list(linear), modules_to_save=list(HEADS)
+        r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=targets, modules_to_save=list(HEADS)
     )
     adapted = get_peft_model(model, lora)
     adapted.peft_config["default"].base_model_name_or_path = settings.encoder
-    if bf16:
-        for frozen in linear.values():  # or autocast would convert them again at every pass
-            frozen.to(torch.bfloat16)
+    if bf16:  # spare autocast from converting frozen weights, and LoRA's inputs to float32 and back, at every pass
+        for layer in linear.values():
+            layer.to(torch.bfloat16)
+        for name in targets:
+            model.get_submodule(name).cast_input_dtype_enabled = False
     return adapted

@@ -51,6 +51,7 @@ class Settings:
     encoder_dropout: float = field(default=0.0, metadata={"help": "Dropout inside the encoder: slow on a CPU."})
     attn_implementation: str | None = field(default=None, metadata={"help": "eager is faster in bf16 on a CPU."})
     lora_rank: int = field(default=32, metadata={"help": "0 fine-tunes the whole encoder."})
+    lora_first_layer: int = field(default=0, metadata={"help": "Layers below this one stay frozen, which is faster."})
     head_learning_rate: float = field(default=1e-3, metadata={"help": "--learning_rate is the encoder's."})
     window_size: int = field(default=512, metadata={"help": "Tokens in one encoder pass."})
     left_context: int = field(default=96, metadata={"help": "Tokens that a window repeats from the one before."})
