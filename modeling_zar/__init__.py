@@ -1,1 +1,21 @@
+"""Zero anaphora resolution for Korean, Arabic, Japanese and Spanish.
 
+Importing the package registers the model with the Auto classes, and the `zero-anaphora` pipeline.
+"""
+
+from .loading import load
+from .model.configuration import ZarJointConfig
+from .model.errors import InputError, LanguageWarning, ModelError, ZarError
+from .model.modeling import ZarForJointCoreference
+from .model.pipeline import ZeroAnaphoraPipeline
+
+__all__ = [
+    "InputError",
+    "LanguageWarning",
+    "ModelError",
+    "ZarError",
+    "ZarForJointCoreference",
+    "ZarJointConfig",
+    "ZeroAnaphoraPipeline",
+    "load",
+]

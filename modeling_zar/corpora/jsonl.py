@@ -58,6 +58,8 @@ def from_record(record: dict[str, Any]) -> Document:
     zeros = [_zero(zero, text, len(entities)) for zero in checked_list(record.get("zeros", []), "zeros")]
     words = [_span(word, text) for word in checked_list(record.get("words", []), "words")]
     meta = {key: value for key, value in record.items() if key not in _FIELDS}
+    if meta.pop("restored", None) is not None and isinstance(meta.get("meta"), dict):  # a result's own fields
+        meta = meta.pop("meta") | meta
     return Document(text, record.get("id"), language, entities, zeros, words, meta)
 
 
@@ -75,6 +77,10 @@ def _zero(record: Any, text: str, entities: int) -> Zero:
         record.get("outside"),
         tuple(checked_list(record.get("alternatives", []), "alternatives")),
     )
+    if record.get("antecedent") is not None:
+        zero.antecedent = _span(record["antecedent"], text)
+    if isinstance(record.get("score"), float):
+        zero.score = record["score"]
     if zero.role not in ROLES:
         raise InputError(f'"role" must be subject or object, not {zero.role!r:.40}')
     if zero.outside is not None and zero.outside not in OUTSIDE:
@@ -98,7 +104,7 @@ def to_record(document: Document) -> dict[str, Any]:
     return {
         "id": document.id,
         "language": document.language,
-        **document.meta,
+        **{key: value for key, value in document.meta.items() if key not in _FIELDS},
         "text": document.text,
         "entities": [[list(span) for span in entity] for entity in document.entities],
         "zeros": zeros,

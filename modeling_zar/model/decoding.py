@@ -1,19 +1,24 @@
 """From link probabilities to entities and resolved zeros.
 
-Mentions are clustered by their best link. A zero's probability is then summed by entity, passing through the
-earlier zeros that it points at, so its score does not depend on how often the referent was mentioned.
+Mentions are clustered first. A zero's probability is then summed by entity, passing through the earlier zeros
+that it points at, so its score does not depend on how often the referent was mentioned.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .document import OUTSIDE, ROLES, Document, Span, Zero
-from .linker import NEW, NO_LINK_COLUMNS, Links
+from .document import OUTSIDE, Document, Span, Zero
+from .linker import NEW, Links
 from .nodes import MENTION, SUBJECT, Nodes
 from .normalizing import PlainText
 
 KEPT_CHOICES, MIN_CHOICE = 24, 1e-4
+MIN_LINK = 0.5
+RIVALS = 1.1  # two spans with a common edge, whose probabilities add up to no more, are guesses at one mention
+
+Referent = int | str
+"""A node's index, or a name from `OUTSIDE`."""
 
 
 @dataclass
@@ -21,53 +26,133 @@ class Node:
     span: Span
     kind: int
     probability: float
-    choices: dict[int | str, float] = field(default_factory=dict)
-    """The probability of each other node, by index, and of each outside referent. The rest is a new entity's."""
+    choices: dict[Referent, float] = field(default_factory=dict)
+    """The probability of each link. What is left to 1 is a new entity's."""
 
 
-class Graph(list[Node]):
-    """The candidate mentions and zeros of one text, in text order."""
+Graph = list[Node]
+"""The candidate mentions and zeros of one text, in text order."""
 
-    def extend(self, nodes: Nodes, blocks: Iterable[Links]) -> None:  # type: ignore[override]
-        for (span, kind), probability in zip(nodes.keys(), nodes.log_probs.exp().tolist(), strict=True):
-            self.append(Node(span, kind, probability))
-        for links in blocks:
-            names = [None, *OUTSIDE, *links.columns.tolist()]
-            best = links.log_probs.exp().topk(min(KEPT_CHOICES, NO_LINK_COLUMNS + len(links.columns)))
-            for row, values, columns in zip(links.rows.tolist(), best[0].tolist(), best[1].tolist(), strict=True):
-                pairs = zip(columns, values, strict=True)
-                self[row].choices = {names[c]: p for c, p in pairs if c != NEW and p > MIN_CHOICE}
+
+def to_graph(nodes: Nodes, blocks: Iterable[Links]) -> Graph:
+    graph = [Node(*key, p) for key, p in zip(nodes.keys(), nodes.log_probs.exp().tolist(), strict=True)]
+    for links in blocks:
+        names = [NEW, *OUTSIDE, *links.columns.tolist()]
+        values, columns = links.log_probs.exp().topk(min(KEPT_CHOICES, len(names)))
+        for row, own, chosen in zip(links.rows.tolist(), values.tolist(), columns.tolist(), strict=True):
+            graph[row].choices = {names[c]: p for c, p in zip(chosen, own, strict=True) if c != NEW and p > MIN_CHOICE}
+    return graph
+
+
+def _survivors(graph: Graph) -> dict[int, int]:
+    """For each mention, the one that stands for it: itself, or a likelier span that it crosses or rivals."""
+    mentions = [index for index, node in enumerate(graph) if node.kind == MENTION]
+    neighbours: dict[int, list[int]] = defaultdict(list)
+    unclosed: list[int] = []
+    for index in mentions:
+        unclosed = [other for other in unclosed if graph[other].span.end > graph[index].span.start]
+        for other in unclosed:
+            neighbours[index].append(other)
+            neighbours[other].append(index)
+        unclosed.append(index)
+
+    def conflict(one: Node, other: Node) -> bool:
+        common_edge = one.span.start == other.span.start or one.span.end == other.span.end
+        return one.span.crosses(other.span) or (common_edge and one.probability + other.probability <= RIVALS)
+
+    survivor: dict[int, int] = {}
+    for index in sorted(mentions, key=lambda index: -graph[index].probability):
+        stronger = [o for o in neighbours[index] if survivor.get(o) == o and conflict(graph[index], graph[o])]
+        survivor[index] = max(stronger, key=lambda other: graph[other].probability, default=index)
+    return survivor
+
+
+def _cluster(graph: Graph, survivor: dict[int, int]) -> dict[int, int]:
+    """The first mention of each surviving mention's entity."""
+    first: dict[int, int] = {}
+    for index in sorted(set(survivor.values())):
+        votes: dict[int, float] = defaultdict(float)
+        for other, probability in graph[index].choices.items():
+            if survivor[int(other)] in first:
+                votes[first[survivor[int(other)]]] += probability
+        best = max(votes, key=votes.__getitem__, default=index)
+        first[index] = best if sum(votes.values()) > MIN_LINK else index
+    return first
+
+
+def _beliefs(graph: Graph, entity_of: dict[int, int]) -> dict[int, dict[Referent, float]]:
+    """For each zero, the probability of each entity and outside referent."""
+    beliefs: dict[int, dict[Referent, float]] = {}
+    for index, node in enumerate(graph):
+        if node.kind == MENTION:
+            continue
+        belief: dict[Referent, float] = defaultdict(float)
+        for other, probability in node.choices.items():
+            if isinstance(other, str) or other in entity_of:
+                belief[other if isinstance(other, str) else entity_of[other]] += probability
+            else:
+                for referent, share in beliefs[other].items():
+                    belief[referent] += probability * share
+        beliefs[index] = {referent: p for referent, p in belief.items() if p > MIN_CHOICE}
+    return beliefs
+
+
+def _antecedent(graph: Graph, zero: Node, mentions: list[int]) -> Span:
+    """The earlier mention that the zero points at most, or else the nearest; without one, the first later one."""
+    earlier = [index for index in mentions if graph[index].span.start < zero.span.start]
+    best = max(earlier, key=lambda index: (zero.choices.get(index, 0.0), index), default=mentions[0])
+    return graph[best].span
+
+
+def _shared_outside(graph: Graph, answers: dict[int, Referent]) -> dict[int, int]:
+    """The first zero of each chain of zeros that have one outside referent."""
+    first: dict[int, int] = {}
+    for index, answer in answers.items():
+        if isinstance(answer, str):
+            choices = graph[index].choices
+            links = {o: p for o, p in choices.items() if isinstance(o, int) and answers.get(o) == answer}
+            linked = sum(links.values()) > choices.get(answer, 0.0)
+            first[index] = first[max(links, key=links.__getitem__)] if linked else index
+    return first
+
+
+def _without_commas(span: Span, text: str) -> Span:
+    """AnCora's appositions include the commas around them, which are no part of a name."""
+    piece = span.of(text)
+    start = span.start + len(piece) - len(piece.lstrip(", "))
+    return Span(start, start + len(piece.strip(", "))) if piece.strip(", ") else span
 
 
 def decode(graph: Graph, plain: PlainText) -> Document:
-    cluster = {}
-    for index, node in enumerate(graph):
-        if node.kind == MENTION:
-            votes = defaultdict(float)
-            for other, p in node.choices.items():
-                votes[cluster[other]] += p
-            cluster[index] = max(votes, key=votes.get) if sum(votes.values()) > 0.5 else index
-    beliefs = {}
-    zeros = []
-    for index, node in enumerate(graph):
-        if node.kind != MENTION:
-            belief = beliefs[index] = defaultdict(float)
-            for other, p in node.choices.items():
-                for referent, share in (beliefs[other] if other in beliefs else {cluster.get(other, other): 1}).items():
-                    belief[referent] += p * share
-            zeros.append((node, max(belief, key=belief.get)))
-    members = defaultdict(list)
-    for index, root in cluster.items():
-        members[root].append(plain.to_original(graph[index].span))
-    used = {r for _, r in zeros}
-    roots = [r for r in members if len(members[r]) > 1 or r in used]
-    document = Document(plain.original, entities=[members[r] for r in roots])
-    for node, r in zeros:
-        zero = Zero(plain.to_original(node.span), ROLES[node.kind != SUBJECT])
-        if isinstance(r, str):
-            zero.outside = r
+    survivor = _survivors(graph)
+    first = _cluster(graph, survivor)
+    beliefs = _beliefs(graph, {index: first[kept] for index, kept in survivor.items()})
+    answers = {index: max(own, key=own.__getitem__, default=OUTSIDE[-1]) for index, own in beliefs.items()}
+    chain_of = _shared_outside(graph, answers)
+    entity_of = {index: chain_of.get(index, answer) for index, answer in answers.items()}
+
+    mentions: dict[Referent, list[int]] = defaultdict(list)
+    references: dict[Referent, int] = defaultdict(int)
+    for index, entity in first.items():
+        mentions[entity].append(index)
+    for referent in (*first.values(), *entity_of.values()):
+        references[referent] += 1
+    numbers = {entity: n for n, entity in enumerate(sorted(e for e, count in references.items() if count > 1))}
+
+    def original(span: Span) -> Span:
+        return plain.to_original(_without_commas(span, plain.text))
+
+    document = Document(plain.original)
+    document.entities = [sorted({original(graph[index].span) for index in mentions[entity]}) for entity in numbers]
+    for index, answer in answers.items():
+        node = graph[index]
+        zero = Zero(plain.to_original(node.span), "subject" if node.kind == SUBJECT else "object")
+        zero.entity = numbers.get(entity_of[index])
+        zero.score = round(min(1.0, node.probability * beliefs[index].get(answer, 0.0)), 4)
+        if isinstance(answer, str):
+            zero.outside = answer
         else:
-            zero.entity = roots.index(r)
-            zero.antecedent = ([m for m in members[r] if m.end <= zero.predicate.start] or members[r][:1])[-1]
+            zero.antecedent = original(_antecedent(graph, node, mentions[answer]))
         document.zeros.append(zero)
+    document.zeros.sort(key=lambda zero: (zero.predicate, zero.role != "subject"))
     return document

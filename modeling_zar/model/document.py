@@ -7,6 +7,7 @@ from .errors import InputError
 
 ROLES = ("subject", "object")
 OUTSIDE = ("speaker", "addressee", "unspecified")
+HEAD_FINAL = ("ko", "ja")  # a noun phrase ends with its head; elsewhere it starts with it
 MAX_CHARACTERS = 2_000_000
 
 

@@ -19,4 +19,11 @@ def language_of(text: str, preferred: Collection[str] = ("ar", "es", "ja", "ko")
     if not regex.search(r"\p{L}", text):
         return None
     ranking = _identifier().rank(text[:SAMPLE])
-    return next((code for code, score in ranking if code in preferred and score > ranking[0][1] - MARGIN), ranking[0][0])
+    return next(
+        (code for code, score in ranking if code in preferred and score > ranking[0][1] - MARGIN), ranking[0][0]
+    )
+
+
+def language_code(tag: str) -> str:
+    """`ko` for `ko-KR`, `ko_KR` or `KO`."""
+    return regex.split(r"[-_]", tag.strip().lower())[0]

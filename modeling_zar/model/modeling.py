@@ -1,6 +1,6 @@
 """The joint model: one encoder pass per window finds mentions and zeros, and one softmax links both."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from transformers.utils import ModelOutput
 
 from .checkpoints import is_adapter, load_adapter, load_encoder
 from .configuration import ZarJointConfig
-from .decoding import Graph
+from .decoding import Graph, to_graph
 from .document import Span
 from .linker import Linker, link_losses, right_links
 from .nodes import MENTION, SUBJECT, Gold, Nodes
@@ -110,8 +110,13 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         return ZarJointOutput(logits=self.classifier(states.to(self.classifier.weight.dtype)))
 
     @torch.no_grad()
-    def predict(self, texts: Sequence[EncodedText], predicates: Sequence[list[Span] | None]) -> list[Graph]:
-        """Score the links of each text. Where `predicates` are given, they are its zero subjects."""
+    def _predict(
+        self,
+        texts: Sequence[EncodedText],
+        predicates: Sequence[list[Span] | None],
+        advance: Callable[[int], Any] | None = None,
+    ) -> list[Graph]:
+        """Score the links of each text. Given `predicates` are its zero subjects; `advance` is told of tokens done."""
         zeros = [None if spans is None else [(span, SUBJECT) for span in spans] for spans in predicates]
         parts: list[list[tuple[int, Nodes]]] = [[] for _ in texts]
         for one in self._encode(texts):
@@ -119,12 +124,14 @@ class ZarForJointCoreference(ZarPreTrainedModel):
                 logits = self.classifier(one.states)
                 nodes, _ = self.span_head(one.states, logits, texts[one.text], one.window, zeros[one.text])
             parts[one.text].append((one.window.start, nodes))
-        graphs = [Graph() for _ in texts]
-        for graph, text, found in zip(graphs, texts, parts, strict=True):
+            if advance:
+                advance(one.window.end - one.window.owned)
+        graphs: list[Graph] = [[] for _ in texts]
+        for index, (text, found) in enumerate(zip(texts, parts, strict=True)):
             if found:
                 nodes = Nodes.in_text_order([nodes for _, nodes in sorted(found, key=lambda part: part[0])])
                 with self._full_precision():
-                    graph.extend(nodes, self.linker(nodes, text))
+                    graphs[index] = to_graph(nodes, self.linker(nodes, text))
         return graphs
 
     def _loss(self, texts: Sequence[EncodedText], labels: Sequence[Gold]) -> Tensor:

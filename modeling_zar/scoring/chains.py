@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -37,7 +38,7 @@ def _ceaf_e(gold: Chains, predicted: Chains) -> float:
     return float(similarity[linear_sum_assignment(similarity, maximize=True)].sum())
 
 
-def _zero_score(gold: Chains, predicted: Chains, is_zero: Callable[[Hashable], bool]) -> Count:
+def _zero_score(gold: Chains, predicted: Chains, is_zero: Callable[[Any], bool]) -> Count:
     chain_of = _chain_of(predicted)
     firsts = {chain[0] for chain in predicted}
     hits, anaphors = 0, 0
@@ -52,7 +53,7 @@ def _zero_score(gold: Chains, predicted: Chains, is_zero: Callable[[Hashable], b
     return Count(hits, answers, hits, anaphors)
 
 
-def chain_counts(gold: Chains, predicted: Chains, is_zero: Callable[[Hashable], bool]) -> Counts:
+def chain_counts(gold: Chains, predicted: Chains, is_zero: Callable[[Any], bool]) -> Counts:
     """Each chain is in its own text order, and a predicted mention equals the gold one that it matches."""
     similarity = _ceaf_e(gold, predicted)
     return {

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 import regex
 
-from ..model.document import Document, Span, Zero
+from ..model.document import HEAD_FINAL, Document, Span, Zero
 from ..model.sentences import sentence_index, split_sentences
 from .counts import Count, Counts
-
-HEAD_FINAL = ("ko", "ja")
 
 
 def match_zeros(gold: list[Zero], predicted: list[Zero]) -> dict[int, int]:
@@ -77,7 +75,9 @@ class Judge:
             gold, found = sum(o.gold is not None for o in own), sum(o.predicted is not None for o in own)
             both, hits = gold + found - len(own), sum(o.hit for o in own)
             counts["detection" + suffix] = Count(both, found, both, gold)
-            counts["resolution" + suffix] = Count(hits, sum(o.answered for o in own), hits, sum(o.expected for o in own))
+            counts["resolution" + suffix] = Count(
+                hits, sum(o.answered for o in own), hits, sum(o.expected for o in own)
+            )
         return counts
 
     def with_given_zeros(self, predicted: Document, window: int | None = None) -> Counts:

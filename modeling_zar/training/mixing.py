@@ -44,7 +44,9 @@ class Mix(Sampler[int]):
         return iter(rows)
 
 
-def _rows(corpus: Corpus, tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig) -> tuple[list[list[str]], Counter[str], set[str]]:
+def _rows(
+    corpus: Corpus, tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig
+) -> tuple[list[list[str]], Counter[str], set[str]]:
     counts, languages, sized = Counter[str](), set(), []
     for document in read_corpus(corpus.path):
         text = EncodedText(document.text, tokenizer, config)
@@ -80,6 +82,8 @@ def coverage_table(report: dict[str, dict[str, int]]) -> str:
     for name, counts in report.items():
         line = f"{name:{width}}  {counts['documents']:9,} {counts['tokens']:9,}"
         for kind, size in (("mentions", 9), ("zeros", 8)):
-            line += f" {counts.get(kind, 0):{size},} {counts.get(f'lost {kind}', 0) / max(1, counts.get(kind, 0)):13.2%}"
+            line += (
+                f" {counts.get(kind, 0):{size},} {counts.get(f'lost {kind}', 0) / max(1, counts.get(kind, 0)):13.2%}"
+            )
         lines.append(line)
     return "\n".join(lines)

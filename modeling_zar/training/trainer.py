@@ -65,7 +65,7 @@ class ZarTrainer(Trainer):
         model = self.accelerator.unwrap_model(self.model).eval()
         texts = [EncodedText(document.text, self.processing_class, model.config) for document in documents]
         with self.accelerator.autocast():
-            graphs = model.predict(texts, [None] * len(texts))
+            graphs = model._predict(texts, [None] * len(texts))
         predictions = [decode(graph, text.plain) for graph, text in zip(graphs, texts, strict=True)]
         return total(
             Judge(gold).from_raw_text(predicted) | exact_match_counts(gold, predicted)

@@ -1,0 +1,116 @@
+"""The `zar` command."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from .console import check_output, open_output, run
+from .corpora import jsonl
+from .corpora.formats import corpus_files, read_corpus, writer_for
+from .inputs import check_inputs, read_inputs
+from .loading import load
+from .model.errors import InputError
+from .model.restoring import DEFAULT_THRESHOLD
+from .model.results import Request
+from .pretty import render
+
+FORMATS = ("pretty", "jsonl", "text", "conllu")
+_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".txt": "text", ".conllu": "conllu"}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="zar", description="Find, resolve and restore omitted subjects and objects.")
+    parser.add_argument("--version", action="version", version=version("modeling-zar"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    resolve = commands.add_parser(
+        "resolve", help="resolve Korean, Arabic, Japanese or Spanish text", allow_abbrev=False
+    )
+    resolve.set_defaults(command=_resolve)
+    add = resolve.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="a text, or .jsonl records; default: standard input")
+    add("--text", help="the text itself")
+    add("--model", help="a folder or a Hub id; default: the bundled model")
+    add("--format", choices=FORMATS, help="default: by the extension of --output, or else pretty")
+    add("--output", type=Path, metavar="PATH", help="default: standard output")
+    add("--overwrite", action="store_true", help="replace the output file if it exists")
+    add("--language", help="the language of texts that give none; default: identify it")
+    add("--threshold", type=float, help=f"the lowest score that is written back; default: {DEFAULT_THRESHOLD}")
+    add("--every-zero", action="store_true", help="write the name at every zero, not once a sentence")
+    add("--device", help="cpu, cuda, cuda:1, mps...; default: an accelerator where there is one")
+
+    convert = commands.add_parser("convert", help="convert between corpus formats", allow_abbrev=False)
+    convert.set_defaults(command=_convert)
+    convert.add_argument("source", type=Path, metavar="IN", help=".jsonl, .conllu, .knp, .id, or a folder")
+    convert.add_argument("target", type=Path, metavar="OUT", help=".jsonl or .conllu")
+    convert.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+    return parser
+
+
+def _resolve(args: argparse.Namespace) -> None:
+    if args.text is not None and args.files:
+        raise InputError("give files or --text, not both")
+    if args.text is None and not args.files and sys.stdin.isatty():
+        raise InputError("give a file, --text, or a text on standard input")
+    check_inputs(args.files)
+    check_output(args.output, args.overwrite, args.files)
+    records = read_inputs(args.files) if args.text is None else iter([{"text": Request.parse(args.text).text}])
+    records = chain(list(islice(records, 1)), records)  # a bad first record is reported before the model loads
+    resolve = load(args.model, device=args.device)
+    results = resolve(
+        records, language=args.language, threshold=args.threshold, every_zero=args.every_zero, progress=True
+    )
+    results = chain(list(islice(results, 1)), results)  # nothing is replaced until there is something to write
+    chosen = args.format or _FORMAT_OF_SUFFIX.get(args.output.suffix.lower() if args.output else "", "pretty")
+    with open_output(args.output, args.overwrite) as file:
+        _write(results, chosen, file)
+
+
+def _write(results: Iterable[dict[str, Any]], chosen: str, file: TextIO) -> None:
+    if chosen == "conllu":
+        losses = Counter[str]()
+        writer_for(".conllu")((jsonl.from_record(result) for result in results), file, losses)
+        _report("CoNLL-U cannot hold", losses)
+        return
+    colour = file.isatty() and not os.environ.get("NO_COLOR")
+    for index, result in enumerate(results):
+        if chosen == "jsonl":
+            file.write(json.dumps(result, ensure_ascii=False) + "\n")
+        elif chosen == "text":
+            file.write(result["restored"].removesuffix("\n") + "\n")
+        else:
+            file.write("\n" * bool(index) + render(result, colour))
+
+
+def _convert(args: argparse.Namespace) -> None:
+    write = writer_for(args.target.suffix)
+    check_output(args.target, args.overwrite, corpus_files(args.source))
+    losses, converted = Counter[str](), io.StringIO()
+    documents = list(read_corpus(args.source, losses))
+    write(documents, converted, losses)
+    with open_output(args.target, args.overwrite) as file:
+        file.write(converted.getvalue())
+    print(f"Converted {len(documents):,} document{'s' * (len(documents) != 1)} to {args.target}", file=sys.stderr)
+    _report(f"{args.target} does not hold", losses)
+
+
+def _report(heading: str, losses: Counter[str]) -> None:
+    if +losses:
+        print(f"{heading}:", *(f"  {count:,} {what}" for what, count in (+losses).items()), sep="\n", file=sys.stderr)
+
+
+def _dispatch(argv: Sequence[str]) -> None:
+    args = _parser().parse_args(argv)
+    args.command(args)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run(_dispatch, argv)

@@ -1,0 +1,133 @@
+"""The `zero-anaphora` pipeline."""
+
+import sys
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tqdm import tqdm
+from transformers import Pipeline
+
+from .decoding import Graph, decode
+from .document import Document, Span
+from .errors import InputError, LanguageWarning
+from .languages import language_code, language_of
+from .restoring import DEFAULT_THRESHOLD, restore
+from .results import Request, to_result
+from .windows import EncodedText
+
+TASK = "zero-anaphora"
+BATCH_TEXTS, BATCH_CHARACTERS = 64, 20_000
+
+
+@dataclass
+class _Job:
+    request: Request
+    text: EncodedText
+    language: str | None
+    given: dict[Span, list[Span]] | None
+    """Each given predicate in the plain text, and the user's own spans of it."""
+
+
+class ZeroAnaphoraPipeline(Pipeline):
+    """Finds omitted arguments, resolves them and writes them back.
+
+    Call it with a text or a record for one result, with a list or a datasets column for a list, and with a
+    generator for an iterator. Options, here or when the pipeline is made:
+
+        threshold: the lowest score at which a name is written back.
+        every_zero: write the name at every zero, not once a sentence.
+        language: the language of texts that do not give one; by default it is identified.
+
+    A call also takes `batch_size`, the most texts that are read ahead, and `progress`, for a bar on standard error.
+    """
+
+    _load_tokenizer = True
+    _load_processor = _load_image_processor = _load_feature_extractor = _load_video_processor = False
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        options = {name: value for name, value in options.items() if value is not None}
+        before = {name: options.pop(name) for name in ("language",) if name in options}
+        after = {name: options.pop(name) for name in ("threshold", "every_zero") if name in options}
+        if options:
+            raise InputError(f"unknown options: {', '.join(options)}; choose from threshold, every_zero, language")
+        threshold = after.get("threshold", DEFAULT_THRESHOLD)
+        if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+            raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
+        if not isinstance(before.get("language", ""), str):
+            raise InputError('language must be a code such as "ko"')
+        return before, {}, after
+
+    def __call__(self, inputs: Any, *, batch_size: int | None = None, progress: bool = False, **options: Any) -> Any:
+        before, _, after = self._sanitize_parameters(**options)
+        before, after = self._preprocess_params | before, self._postprocess_params | after
+        single = isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
+        jobs = (self.preprocess(record, **before) for record in ([inputs] if single else inputs))
+        results = self._stream(_batches(jobs, batch_size or self._batch_size or BATCH_TEXTS), progress, after)
+        if isinstance(inputs, Iterator):
+            return results
+        finished = list(results)
+        return finished[0] if single else finished
+
+    def _stream(self, batches: Iterator[list[_Job]], progress: bool, options: dict[str, Any]) -> Iterator[Any]:
+        interval = 0.5 if progress and sys.stderr.isatty() else 10
+        with tqdm(unit=" tokens", delay=3, mininterval=interval, leave=False, disable=not progress) as bar:
+            for jobs in batches:
+                tokens = sum(len(job.text.ids) for job in jobs)
+                bar.total = bar.n + tokens if tokens > BATCH_CHARACTERS else None  # a long document has a known end
+                for outputs in zip(jobs, self._forward(jobs, advance=bar.update), strict=True):
+                    yield self.postprocess(outputs, **options)
+
+    def preprocess(self, input_: Any, language: str | None = None, **_: Any) -> Any:
+        request = Request.parse(input_)
+        config = self.model.config
+        text = EncodedText(request.text, self.tokenizer, config)
+        stated = request.language or language
+        code = language_code(stated) if stated else language_of(text.plain.text, config.languages)
+        if code not in config.languages:
+            name = "a text" if request.id is None else f"text {request.id}"
+            message = f"{name} is in none of the model's languages ({', '.join(config.languages)}): nothing resolved"
+            warnings.warn(message, LanguageWarning, stacklevel=2)
+            text.windows, code = [], None
+        given: dict[Span, list[Span]] = {}
+        for span in request.predicates or []:
+            plain = text.plain.to_plain(span)
+            if plain.start < plain.end:
+                given.setdefault(plain, []).append(span)
+        return _Job(request, text, code, None if request.predicates is None else given)
+
+    def _forward(self, input_tensors: Any, advance: Any = None, **_: Any) -> Any:
+        jobs: list[_Job] = input_tensors
+        predicates = [None if job.given is None else list(job.given) for job in jobs]
+        return self.model._predict([job.text for job in jobs], predicates, advance)
+
+    def postprocess(self, model_outputs: Any, **options: Any) -> dict[str, Any]:
+        job, graph = model_outputs
+        document = _document(job, graph)
+        return to_result(document, restore(document, job.text.plain, **options))
+
+
+def _document(job: _Job, graph: Graph) -> Document:
+    plain, request = job.text.plain, job.request
+    document = replace(decode(graph, plain), id=request.id, language=job.language, meta=request.meta)
+    if job.given:
+        given = {plain.to_original(span): own for span, own in job.given.items()}
+        document.zeros = [replace(zero, predicate=span) for zero in document.zeros for span in given[zero.predicate]]
+    return document
+
+
+def _batches(jobs: Iterator[_Job], size: int) -> Iterator[list[_Job]]:
+    batch: list[_Job] = []
+    characters = 0
+    try:
+        for job in jobs:
+            batch.append(job)
+            characters += len(job.request.text)
+            if len(batch) >= size or characters >= BATCH_CHARACTERS:
+                yield batch
+                batch, characters = [], 0
+    except InputError:
+        yield batch  # the texts before a bad one still get their results
+        raise
+    yield batch

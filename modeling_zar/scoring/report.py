@@ -1,0 +1,111 @@
+"""Scores per language and genre, with bootstrap intervals, as JSON or a table."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .baselines import BASELINES
+from .counts import Count, Counts, scores, total
+
+ALL = "all"
+HEADLINES = ("resolution", "accuracy", "conll")
+RESAMPLES = 1000
+_COLUMNS = {
+    "detection": "detection",
+    "resolution": "resolution",
+    "accuracy": "given zeros",
+    "muc": "MUC",
+    "bcub": "B3",
+    "ceafe": "CEAF-e",
+    "conll": "CoNLL",
+    "zero": "zero score",
+    "detection_objects": "obj. det.",
+    "resolution_objects": "obj. res.",
+}
+
+
+@dataclass
+class Scored:
+    """One document's counts. A baseline's are named like `resolution/nearest`."""
+
+    language: str
+    genre: str | None
+    match: str
+    counts: Counts
+
+
+def intervals(documents: list[Counts]) -> dict[str, list[float]]:
+    """95% intervals of the headline figures, from resampling whole documents."""
+    names = list(documents[0])
+    table = np.array([[counts[name] for name in names] for counts in documents], dtype=float)  # [documents, names, 4]
+    random = np.random.default_rng(0)
+    draws = []
+    for _ in range(RESAMPLES):
+        sums = table[random.integers(len(table), size=len(table))].sum(0).tolist()
+        found = scores({name: Count(*row) for name, row in zip(names, sums, strict=True)})
+        draws.append([found[name]["f1"] for name in HEADLINES])
+    return dict(zip(HEADLINES, np.percentile(draws, [2.5, 97.5], axis=0).T.round(2).tolist(), strict=True))
+
+
+def _group(language: str, genre: str, documents: list[Scored]) -> dict[str, Any]:
+    counts = total(document.counts for document in documents)
+    found = {name: {key: round(value, 2) for key, value in own.items()} for name, own in scores(counts).items()}
+    figures: dict[str, dict[str, Any]] = {name: found[name] for name in _COLUMNS}
+    figures["accuracy"] = {"accuracy": found["accuracy"]["f1"]}
+    for name, interval in intervals([document.counts for document in documents]).items():
+        figures[name]["interval"] = interval
+    for name in ("resolution", "accuracy"):
+        figures[name]["baselines"] = {baseline: found[f"{name}/{baseline}"]["f1"] for baseline in BASELINES}
+    return {
+        "language": language,
+        "genre": genre,
+        "documents": len(documents),
+        "subjects": counts["detection"].gold,
+        "objects": counts["detection_objects"].gold,
+        "match": "/".join(sorted({document.match for document in documents})),
+        **figures,
+    }
+
+
+def summarize(documents: list[Scored]) -> list[dict[str, Any]]:
+    """One group for each language, followed by its genres where it has several."""
+    languages: dict[str, list[Scored]] = defaultdict(list)
+    for document in documents:
+        languages[document.language].append(document)
+    groups = []
+    for language, own in languages.items():
+        genres = sorted({document.genre or "other" for document in own})
+        groups.append(_group(language, ALL if len(genres) > 1 else own[0].genre or ALL, own))
+        if len(genres) > 1:
+            groups += [_group(language, g, [d for d in own if (d.genre or "other") == g]) for g in genres]
+    return groups
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(w) if i < 2 else cell.rjust(w) for i, (cell, w) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )
+
+
+def table(groups: list[dict[str, Any]]) -> str:
+    def value(figure: dict[str, Any]) -> str:
+        return f"{figure.get('f1', figure.get('accuracy')):.1f}"
+
+    rows = [["language", "genre", "documents", "subjects", *_COLUMNS.values(), "match"]]
+    headlines = [["language", "headline", "model", "95% interval", *BASELINES]]
+    for group in groups:
+        cells = ["-" if name.endswith("objects") and not group["objects"] else value(group[name]) for name in _COLUMNS]
+        rows.append([*(str(group[key]) for key in rows[0][:4]), *cells, group["match"]])
+        if all(row[0] != group["language"] for row in headlines):
+            for name in HEADLINES:
+                figure = group[name]
+                others = [f"{figure['baselines'][b]:.1f}" if "baselines" in figure else "-" for b in BASELINES]
+                interval = "{:.1f}-{:.1f}".format(*figure["interval"])
+                headlines.append([group["language"], _COLUMNS[name], value(figure), interval, *others])
+    return f"{_aligned(rows)}\n\n{_aligned(headlines)}"

@@ -1,0 +1,103 @@
+"""`evaluate_zar.py`: score a model on gold files."""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..console import check_output, open_output
+from ..corpora import corefud, corefud_writer
+from ..corpora.formats import corpus_files, read_corpus
+from ..corpora.jsonl import from_record
+from ..corpora.treebank import Treebank, read_treebanks
+from ..loading import load
+from ..model.document import Document
+from ..model.errors import InputError
+from ..model.languages import language_code, language_of
+from .baselines import BASELINES, baseline
+from .chains import exact_match_counts
+from .mistakes import describe_mistakes
+from .report import Scored, summarize, table
+from .treebanks import treebank_counts
+from .zeros import Judge
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description="Score a model on gold files.", allow_abbrev=False)
+    add = parser.add_argument
+    add("--model", help="a folder or a Hub id; default: the bundled model")
+    add("--data", type=Path, nargs="+", action="extend", required=True, metavar="FILE", help="corpus files or folders")
+    add("--json", action="store_true", help="print JSON, not a table")
+    add("--window", type=int, metavar="N", help="with given zeros, search N sentences back; default: the whole text")
+    add("--errors", type=Path, metavar="PATH", help="write the errors out to read")
+    add("--predictions", type=Path, metavar="PATH", help="write CoNLL-U on the gold files' own tokens")
+    add("--overwrite", action="store_true", help="replace output files that exist")
+    add("--device", help="default: an accelerator where there is one")
+    return parser
+
+
+def _gold(files: Sequence[Path]) -> Iterator[tuple[Document, Treebank | None]]:
+    for file in files:
+        if file.suffix.lower() == ".conllu":
+            yield from ((corefud.to_document(treebank, Counter()), treebank) for treebank in read_treebanks(file))
+        else:
+            yield from ((document, None) for document in read_corpus(file))
+
+
+def _score(gold: Document, raw: Document, given: Document, window: int | None) -> Scored:
+    judge = Judge(gold)
+    counts = judge.from_raw_text(raw) | judge.with_given_zeros(given, window) | exact_match_counts(gold, raw)
+    for name in BASELINES:
+        counts[f"resolution/{name}"] = judge.from_raw_text(baseline(name, judge, raw))["resolution"]
+        counts[f"accuracy/{name}"] = judge.with_given_zeros(baseline(name, judge, gold), window)["accuracy"]
+    genre = gold.meta.get("genre")
+    return Scored(gold.language or "unknown", None if genre is None else str(genre), "exact", counts)
+
+
+def _predict(resolve: Any, documents: list[Document], given: bool) -> list[Document]:
+    records: list[dict[str, Any]] = [{"id": d.id, "text": d.text, "language": d.language} for d in documents]
+    if given:
+        for record, document in zip(records, documents, strict=True):
+            record["predicates"] = [zero.predicate for zero in document.zeros if zero.role == "subject"]
+    return [from_record(result) for result in resolve(records, progress=True)]
+
+
+def main(argv: Sequence[str]) -> None:
+    args = _parser().parse_args(argv)
+    files = [file for path in args.data for file in corpus_files(path)]
+    for path in (args.errors, args.predictions):
+        check_output(path, args.overwrite, files)
+    if args.window is not None and args.window < 0:
+        raise InputError("--window must be 0 or more")
+    pairs = list(_gold(files))
+    if not pairs:
+        raise InputError("the data holds no document")
+    if args.predictions and any(treebank is None for _, treebank in pairs):
+        raise InputError("--predictions needs CoNLL-U data: make it with `zar convert`")
+    resolve = load(args.model, device=args.device)
+    documents = [document for document, _ in pairs]
+    for document in documents:
+        stated = document.language and language_code(document.language)
+        document.language = stated or language_of(document.text, resolve.model.config.languages)
+    raw, given = _predict(resolve, documents, given=False), _predict(resolve, documents, given=True)
+
+    scored, written, entities = [], [], 1
+    for (gold, treebank), found, answered in zip(pairs, raw, given, strict=True):
+        scored.append(_score(gold, found, answered, args.window))
+        if treebank:
+            written.append(corefud_writer.annotate(treebank, found, entities, Counter()))
+            entities += len(found.entities)
+            if treebank.has_trees:
+                scored[-1].match = "head"
+                scored[-1].counts |= treebank_counts(treebank, written[-1])
+    if args.errors:
+        with open_output(args.errors, args.overwrite) as file:
+            file.writelines(line for pair in zip(documents, raw, strict=True) for line in describe_mistakes(*pair))
+    if args.predictions:
+        with open_output(args.predictions, args.overwrite) as file:
+            file.writelines(map(corefud_writer.serialize, written))
+    groups = summarize(scored)
+    report = {"model": args.model, "data": list(map(str, args.data)), "window": args.window, "groups": groups}
+    print(json.dumps(report, indent=1, ensure_ascii=False) if args.json else table(groups))

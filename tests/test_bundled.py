@@ -1,0 +1,97 @@
+"""End to end, with the bundled model. The encoder is downloaded on first use."""
+
+import re
+import unicodedata
+
+import pytest
+from markup import check_result
+
+import modeling_zar
+from modeling_zar.loading import BUNDLED
+from modeling_zar.pretty import render
+
+KOREAN = "소녀는 도서관에 갔다. 책을 빌렸다."
+SPANISH = "La maestra abrió la ventana. Después borró la pizarra."
+
+
+@pytest.fixture(scope="module")
+def resolve():
+    return modeling_zar.load()
+
+
+def answers(result):
+    names = {entity["id"]: entity["name"] for entity in result["entities"]}
+    return [(zero["predicate"]["text"], zero["outside"] or names[zero["entity"]]) for zero in result["zeros"]]
+
+
+def test_the_weights_are_small_and_hold_no_pickle():
+    files = list(BUNDLED.iterdir())
+    assert {file.suffix for file in files} == {".json", ".safetensors"}
+    assert sum(file.stat().st_size for file in files) <= 25_000_000
+
+
+def test_a_whole_result(resolve):
+    result = resolve({"id": "d1", "text": KOREAN})
+    assert result["zeros"][0].pop("score") > 0.8
+    girl = {"start": 0, "end": 2, "text": "소녀"}
+    zero = {"predicate": {"start": 16, "end": 19, "text": "빌렸다"}, "role": "subject", "position": 13}
+    assert result == {
+        "id": "d1",
+        "text": KOREAN,
+        "language": "ko",
+        "zeros": [zero | {"antecedent": girl, "entity": 0, "outside": None}],
+        "entities": [{"id": 0, "name": "소녀", "mentions": [girl]}],
+        "restored": "소녀는 도서관에 갔다. 소녀가 책을 빌렸다.",
+    }
+
+
+def test_the_readme_shows_real_output(resolve, root):
+    rows = re.findall(
+        r"^\| (?:Korean|Arabic|Japanese|Spanish) \| (\D+) \| (\D+) \|$", (root / "README.md").read_text("utf-8"), re.M
+    )
+    assert len(rows) == 4
+    for text, restored in rows:
+        assert resolve(text)["restored"] == restored.replace("**", "")
+    assert render(resolve(KOREAN)).splitlines()[0] in (root / "README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        KOREAN[:-1],
+        "\ufeff" + KOREAN.replace(". ", ".\r\n"),
+        KOREAN.replace(". ", ". 😀👍🏽 "),
+        unicodedata.normalize("NFD", KOREAN),
+        KOREAN.replace(" ", "\u00a0").replace("책", "\u200b책"),
+        KOREAN.replace(". ", ". </s> <mask> *pro* "),
+        f"<p>{KOREAN}</p>",
+    ],
+)
+def test_untidy_text(resolve, text):
+    result = resolve(text)
+    check_result(result, text)
+    assert [tuple(unicodedata.normalize("NFC", part) for part in pair) for pair in answers(result)] == [
+        ("빌렸다", "소녀")
+    ]
+
+
+def test_arabic_marks_change_nothing(resolve):
+    result = resolve("فَتَحَ الطَّبِيـــبُ البَابَ. ثُمَّ جَلَسَ.")
+    assert result["restored"] == "فَتَحَ الطَّبِيـــبُ البَابَ. ثُمَّ جَلَسَ الطَّبِيـــبُ."
+
+
+def test_a_sentence_longer_than_a_window(resolve):
+    text = "En la mesa había " + "pan, queso, fruta, vino, " * 70 + "y más cosas. " + SPANISH
+    assert answers(resolve(text))[-1] == ("borró", "La maestra")
+
+
+def test_one_very_long_word(resolve):
+    text = "a" * 20_000 + ". " + SPANISH
+    result = resolve(text, language="es")
+    check_result(result, text)
+    assert result["zeros"][-1]["predicate"]["text"] == "borró"
+
+
+def test_one_word(resolve):
+    (zero,) = resolve("갔다")["zeros"]
+    assert zero["antecedent"] is None and zero["outside"]
