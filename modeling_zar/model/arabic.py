@@ -27,7 +27,7 @@ _OTHER_PERSON = regex.compile(
     r"\w{2,}(?:وا|نا|تما|تن)$|(?<!ه|خ|ك|ش|^[وف]?[يت]?|سي|ست)تم$"  # plural and dual endings
     r"|^[وف]?[سل]?ن(?!ا)\w{2,}[^ت]$|^[وف]?ن(?:رى|جد|صل|قف|ضع|حب|ود|أكل)$|^[وف]?(?:سن|سأ(?!ل))\w{2,}"  # we; I will
 )
-_IMPERFECT_PARTICLE = regex.compile(r"(?:^|\s)[وف]?(?:لم|لن|سوف|ل?كي)\s$")
+_IMPERFECT_PARTICLE = regex.compile(r"(?:^|\W)[وف]?(?:لم|لن|سوف|ل?كي)\s$")
 _VOWELLED_OTHER_PERSON = regex.compile(r"ت\u0651?[\u064e\u064f\u0650]$")  # كتبتُ، كتبتَ، كتبتِ
 
 _OBLIQUE = regex.compile(

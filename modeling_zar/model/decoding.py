@@ -15,7 +15,6 @@ from .normalizing import PlainText
 
 KEPT_CHOICES, MIN_CHOICE = 24, 1e-4
 MIN_LINK = 0.5
-RIVALS = 1.1  # two spans with a common edge, whose probabilities add up to no more, are guesses at one mention
 
 Referent = int | str
 """A node's index, or a name from `OUTSIDE`."""
@@ -45,24 +44,20 @@ def to_graph(nodes: Nodes, blocks: Iterable[Links]) -> Graph:
 
 
 def _survivors(graph: Graph) -> dict[int, int]:
-    """For each mention, the one that stands for it: itself, or a likelier span that it crosses or rivals."""
+    """For each mention, the one that stands for it: itself, or a likelier span that it crosses."""
     mentions = [index for index, node in enumerate(graph) if node.kind == MENTION]
-    neighbours: dict[int, list[int]] = defaultdict(list)
+    crossing: dict[int, list[int]] = defaultdict(list)
     unclosed: list[int] = []
     for index in mentions:
         unclosed = [other for other in unclosed if graph[other].span.end > graph[index].span.start]
         for other in unclosed:
-            neighbours[index].append(other)
-            neighbours[other].append(index)
+            if graph[other].span.crosses(graph[index].span):
+                crossing[index].append(other)
+                crossing[other].append(index)
         unclosed.append(index)
-
-    def conflict(one: Node, other: Node) -> bool:
-        common_edge = one.span.start == other.span.start or one.span.end == other.span.end
-        return one.span.crosses(other.span) or (common_edge and one.probability + other.probability <= RIVALS)
-
     survivor: dict[int, int] = {}
     for index in sorted(mentions, key=lambda index: -graph[index].probability):
-        stronger = [o for o in neighbours[index] if survivor.get(o) == o and conflict(graph[index], graph[o])]
+        stronger = [other for other in crossing[index] if survivor.get(other) == other]
         survivor[index] = max(stronger, key=lambda other: graph[other].probability, default=index)
     return survivor
 

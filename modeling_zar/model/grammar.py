@@ -10,7 +10,8 @@ from .document import Span
 from .normalizing import PlainText
 
 _QUOTE = regex.compile(
-    r"""“[^“”\n]*”?|«[^«»\n]*»?|「[^「」\n]*」?|『[^『』\n]*』?|‘[^‘’\n]*’|"[^"\n]*"?|(?<![\p{Latin}\d])'[^'\n]*'"""
+    "".join(rf"{a}[^{a}{b}]{{0,2000}}{b}|{a}[^{a}{b}\n]*{b}?|" for a, b in ("“”", "«»", "「」", "『』"))
+    + r"""["][^"\n]*"|"[^"]{0,2000}(?<=\S)"(?!\p{Latin})|"[^"\n]*|‘[^‘’\n]*’|(?<![\p{Latin}\d])'[^'\n]*'"""
     r"|(?:^[—―–]|^-(?=\p{L}|[¿¡]))[^—―–\n]*|(?<=^[—―–][^—―–\n]*[—―–][^—―–\n]*)[—―–][^—―–\n]*",  # dialogue dashes
     regex.MULTILINE,
 )
@@ -50,7 +51,7 @@ class Site:
         """
         end = self.predicate.start
         start = max(min(self.sentence.start, end), end - REACH)
-        near = starting_in(self.quotes, start, end)
+        near = starting_in(self.quotes, start - 1, end)
         near += [Span(*aside.span()) for aside in _ASIDE.finditer(self.text, start, end + REACH) if aside.start() < end]
         start = max([start, *(span.start + 1 for span in near if span.end > end)])
         letters = list(self.text[start:end])

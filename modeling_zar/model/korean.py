@@ -20,7 +20,7 @@ _NO_NAME = regex.compile(r"자기|자신|본인|스스로|서로|이|것|수|바
 
 _OPENER = regex.compile(
     r"그리고|그러고|그러나|그런데|근데|하지만|그렇지만|그래서|그래도|그러자|그러면|그럼|그러므로|그러니까?|그러다가?"
-    r"|그랬더니|그리하여|따라서|또한|또는|게다가|한편|즉|반면에?|왜냐하면|다만|및|이?라고|하고|이?라며|하며|나서"
+    r"|그랬더니|그리하여|따라서|또한|또는|게다가|한편|즉|반면에?|왜냐하면|다만|그런지라|이?라고|하고는?|이?라며|하[며면매]|나서"
 )
 _CONNECTIVE = regex.compile(
     r".+[고며면]|.*(?:지만|는데도?|[은인한운된던]데도?|니까|으니|더니|[하되보]니|면서도?|므로|도록|려고|거나|자마자|느라고?"
@@ -39,6 +39,8 @@ _AFTER_GERUND = regex.compile(r"때문에|위해서?|위하여|전에|전까지"
 _MODIFIER = regex.compile(
     r"(?:(?<!에|로|서)는|[은던운온본산준쓴든린진친낸난간된될할]|\w한)$"
 )  # a relative clause's verb
+# A verb that hangs on the quote before it, or a pronoun that is the clause's subject after all.
+_NOTHING_BEFORE = regex.compile(r"(?:하고는?|하[며면매는]|이?라[고며는]|[이그저나너]는)(?!\w)")
 _SUBJECT_PARTICLE = regex.compile(r"(?:께서는?|[은는이가])$")
 _WORD = regex.compile(rf"(?P<word>[\w{FILLER}]\S*?)(?P<stop>[,;:]?)[^\w\s{FILLER}]*(?:\s+|$)")
 
@@ -137,7 +139,7 @@ class Korean(Grammar):
 
     def write(self, site: Site, position: int, name: Mention) -> list[Edit]:
         mid_word = position > 0 and site.text[position - 1].isalnum()
-        if mid_word or _NO_NAME.fullmatch(name.text) or _OPENER.fullmatch(site.predicate.of(site.text)):
+        if mid_word or _NO_NAME.fullmatch(name.text) or _NOTHING_BEFORE.match(site.text, position):
             return []
         return [Edit(position, position, with_particle(name.typed(), site.role) + " ")]
 

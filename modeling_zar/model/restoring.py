@@ -62,9 +62,10 @@ class _Restorer:
         return self.quotes[index] if index >= 0 and offset < self.quotes[index].end else None
 
     def _narrator(self, entity: list[Span]) -> Mention | None:
-        """The "I" or "you" that the text itself, outside quotes, uses for an entity."""
-        own = (m for m in self._read(entity) if self.grammar.is_participant(m) and not self._quote_at(m.span.start))
-        return next(own, None)
+        """The "I" or "you" that the text itself, outside quotes, mostly uses for an entity."""
+        unquoted = [mention for mention in self._read(entity) if not self._quote_at(mention.span.start)]
+        own = list(filter(self.grammar.is_participant, unquoted))
+        return own[0] if own and 2 * len(own) >= len(unquoted) else None
 
     def site(self, zero: Zero) -> Site | None:
         predicate = self.plain.to_plain(zero.predicate)

@@ -35,13 +35,16 @@ _QUESTION_WORD = regex.compile(
     r"(?: (?!que\b|y\b|si\b)\p{Ll}+)? $"
 )
 _AFTER_SPEECH = regex.compile(rf"(?:{FILLER}|[\"”»]),? ?[—–]?$")
+_SAYING = regex.compile(r"di[jc]\w+|(?:añad|agreg|explic|afirm|señal|indic|asegur|coment|record|conclu|insist)\w+")
 _SENTENCE_OPENING = regex.compile(r"(?:^|[.!?…\n:])[\s\"“«¿¡(—–-]*$")
 _TOKEN = regex.compile(r"\w+|\S")
 
 
 def _is_reporting(site: Site, before: str) -> bool:
-    """The verb of saying after a quote, which its subject follows: «Vengo», dijo Ana."""
+    """The verb of saying after or inside a quote, which its subject follows: «Vengo», dijo Ana."""
     rest = site.text[site.predicate.end : site.predicate.end + 12]
+    if before.endswith(", ") and rest.startswith(",") and _SAYING.fullmatch(site.predicate.of(site.text)):
+        return True
     return bool(_AFTER_SPEECH.search(before) and regex.match(rf" ?[.,;—–\n]|$| {_PREPOSITION} ", rest))
 
 

@@ -26,6 +26,12 @@ def test_every_zero_still_spares_a_quoted_speaker():
     assert restoration(marked, "ko", every_zero=True).text == document(marked).text
 
 
+def test_a_quote_may_run_over_several_lines():
+    for opening, closing in ('""', "“”"):
+        marked = f"[1 형]이 말했다. {opening}비가 온다.\n먼저 {{s1 간다}}.{closing}\n그리고 {{s1 나갔다}}."
+        assert restoration(marked, "ko").text == document(marked).text.replace("나갔다", "형이 나갔다")
+
+
 def test_threshold():
     parsed = document("[1 Ana] llegó. {s1 Cenó}.", "es")
     parsed.zeros[0].score = 0.4

@@ -48,6 +48,7 @@ def test_position_is_before_the_verb_group(marked):
         ("[1 Ana] vino.", "{s1 Abrió} [1 su] maleta.", "Ana abrió su maleta."),
         ("[1 Isabel] vino.", "Llovía y se {s1 fue}.", "Llovía e Isabel se fue."),
         ("[1 Ana] vino.", "Llovía e {s1 hizo} té.", "Llovía y Ana hizo té."),
+        ("[1 Ana] vino.", "La lluvia, {s1 añadió}, no cesa.", "La lluvia, añadió Ana, no cesa."),
         ("[1 Ana] vino.", "«Llueve», {s1 dijo}.", "«Llueve», dijo Ana."),
     ],
 )
