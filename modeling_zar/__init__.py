@@ -8,6 +8,7 @@ from .model.configuration import ZarJointConfig
 from .model.errors import InputError, LanguageWarning, ModelError, ZarError
 from .model.modeling import ZarForJointCoreference
 from .model.pipeline import ZeroAnaphoraPipeline
+from .rendering import to_html
 
 __all__ = [
     "InputError",
@@ -18,4 +19,5 @@ __all__ = [
     "ZarJointConfig",
     "ZeroAnaphoraPipeline",
     "load",
+    "to_html",
 ]

@@ -21,9 +21,10 @@ from .model.errors import InputError
 from .model.restoring import DEFAULT_THRESHOLD
 from .model.results import Request
 from .pretty import render
+from .rendering import page
 
-FORMATS = ("pretty", "jsonl", "text", "conllu")
-_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".txt": "text", ".conllu": "conllu"}
+FORMATS = ("pretty", "jsonl", "text", "conllu", "html")
+_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".txt": "text", ".conllu": "conllu", ".html": "html"}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -52,6 +53,20 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument("source", type=Path, metavar="IN", help=".jsonl, .conllu, .knp, .id, or a folder")
     convert.add_argument("target", type=Path, metavar="OUT", help=".jsonl or .conllu")
     convert.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
+
+    export = commands.add_parser("export", help="write a complete Hub repository into a folder", allow_abbrev=False)
+    export.set_defaults(command=_export)
+    export.add_argument("out", type=Path, metavar="OUT")
+    export.add_argument("--model", help="a folder or a Hub id; default: the bundled model")
+    export.add_argument("--adapter", action="store_true", help="the small PEFT adapter alone")
+    export.add_argument("--overwrite", action="store_true", help="replace the model in OUT")
+
+    data = commands.add_parser("data", help="the open Korean and Arabic corpus").add_subparsers(required=True)
+    build = data.add_parser("build", help="join its labels to their upstream text", allow_abbrev=False)
+    build.set_defaults(command=_build)
+    build.add_argument("folder", type=Path, metavar="DIR", help="the files go to DIR/model-labelled")
+    build.add_argument("--upstream", type=Path, metavar="FOLDER", help="read clones here; default: download")
+    build.add_argument("--overwrite", action="store_true", help="replace files that exist")
     return parser
 
 
@@ -80,6 +95,9 @@ def _write(results: Iterable[dict[str, Any]], chosen: str, file: TextIO) -> None
         writer_for(".conllu")((jsonl.from_record(result) for result in results), file, losses)
         _report("CoNLL-U cannot hold", losses)
         return
+    if chosen == "html":
+        file.writelines(page(results))
+        return
     colour = file.isatty() and not os.environ.get("NO_COLOR")
     for index, result in enumerate(results):
         if chosen == "jsonl":
@@ -100,6 +118,19 @@ def _convert(args: argparse.Namespace) -> None:
         file.write(converted.getvalue())
     print(f"Converted {len(documents):,} document{'s' * (len(documents) != 1)} to {args.target}", file=sys.stderr)
     _report(f"{args.target} does not hold", losses)
+
+
+def _export(args: argparse.Namespace) -> None:
+    from .hub.exporting import export
+
+    export(args.out, args.model, args.adapter, args.overwrite)
+    print(f"Exported to {args.out}", file=sys.stderr)
+
+
+def _build(args: argparse.Namespace) -> None:
+    from .data.building import build
+
+    print(f"Built {build(args.folder, args.upstream, args.overwrite)}", file=sys.stderr)
 
 
 def _report(heading: str, losses: Counter[str]) -> None:

@@ -6,7 +6,13 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError
-from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer, PreTrainedConfig
+from transformers import (
+    AutoConfig,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+    PreTrainedConfig,
+    PreTrainedTokenizerBase,
+)
 from transformers.pipelines import PIPELINE_REGISTRY
 from transformers.utils import cached_file
 
@@ -34,12 +40,8 @@ def load(
     name = os.fspath(BUNDLED if model is None else model)
     place = _device(device)
     try:
-        config = _config(name)
-        has_tokenizer = cached_file(name, "tokenizer_config.json", _raise_exceptions_for_missing_entries=False)
-        with loading_encoder(config.encoder_name):
-            tokenizer = AutoTokenizer.from_pretrained(
-                name if has_tokenizer else config.encoder_name, config=config.text_config
-            )
+        config = load_config(name)
+        tokenizer = load_tokenizer(name, config)
         network = ZarForJointCoreference.from_pretrained(name, config=config)
     except ZarError:
         raise
@@ -48,7 +50,24 @@ def load(
     return ZeroAnaphoraPipeline(model=network, tokenizer=tokenizer, task=TASK, device=place, **options)
 
 
-def _config(name: str) -> ZarJointConfig:
+def model_file(model: str, name: str) -> Path | None:
+    """A file of a model folder or Hub repository, if it has one."""
+    found = cached_file(model, name, _raise_exceptions_for_missing_entries=False)
+    return Path(found) if found else None
+
+
+def load_tokenizer(name: str, config: ZarJointConfig) -> PreTrainedTokenizerBase:
+    """The model's own tokenizer or, for an adapter that has none, that of what it is applied to."""
+    base = str(config.encoder_name)
+    if model_file(name, "tokenizer_config.json"):
+        return AutoTokenizer.from_pretrained(name, config=config.text_config)
+    if config.continues_model:
+        return load_tokenizer(base, load_config(base))
+    with loading_encoder(base):
+        return AutoTokenizer.from_pretrained(base, config=config.text_config)
+
+
+def load_config(name: str) -> ZarJointConfig:
     if os.path.exists(name) and not os.path.isfile(os.path.join(name, "config.json")):
         raise ModelError(f"{name} is not a model folder: it has no config.json")
     try:

@@ -1,16 +1,22 @@
 import json
+import os
+import threading
 from collections import Counter
 from pathlib import Path
 
+import huggingface_hub.constants
 import pytest
 import torch
 from hypothesis import settings
+from stand_in_hub import WRITER, Hub
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoModel, BertConfig, PreTrainedTokenizerFast, XLMRobertaConfig
 
 import modeling_zar
+from modeling_zar.hub.exporting import export
 from modeling_zar.training.building import build_config, build_model
 from modeling_zar.training.recipe import Settings
+from modeling_zar.training.run import main as train
 
 pytest.register_assert_rewrite("markup")
 
@@ -88,6 +94,7 @@ def _untrained(encoder, folder):
     torch.manual_seed(0)
     recipe = Settings(encoder=str(encoder), lora_rank=0, head_size=48, left_context=16)
     config, tokenizer = build_config(recipe)
+    config.languages = ["ar", "es", "ja", "ko"]
     model = build_model(config, recipe)
     with torch.no_grad():
         model.classifier.weight *= 4
@@ -106,3 +113,41 @@ def tiny_folder(encoders, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny(encoder, tmp_path_factory):
     return modeling_zar.load(_untrained(encoder, tmp_path_factory.mktemp("model")), device="cpu")
+
+
+@pytest.fixture(scope="session")
+def trained(encoders, tmp_path_factory):
+    """The output folder of a few steps of LoRA training, on top of the tiny model that finds many zeros."""
+    folder = tmp_path_factory.mktemp("trained")
+    start = _untrained(encoders["xlm-roberta"], folder / "start")
+    files = [
+        "--train",
+        "{recipe}/everyday/ko-validation.jsonl",
+        "--validation",
+        "{recipe}/everyday/es-validation.jsonl",
+    ]
+    options = ["--encoder", str(start), "--output_dir", str(folder / "out"), "--max_steps", "2", "--use_cpu"]
+    train([str(ROOT / "recipes/quick.yaml"), *files, *options, "--head_learning_rate", "1e-5"])
+    return folder / "out"
+
+
+@pytest.fixture(scope="session")
+def exported(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exports") / "zar-tiny"
+    export(folder, str(trained))
+    return folder
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """The stand-in Hub, which this process's client is logged in to."""
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+        monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", True)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_TOKEN_PATH", os.devnull)
+        monkeypatch.delenv("HUGGING_FACE_HUB_TOKEN", raising=False)
+        monkeypatch.setenv("HF_TOKEN", WRITER)
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        yield server
+        server.shutdown()

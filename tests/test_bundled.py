@@ -93,5 +93,6 @@ def test_one_very_long_word(resolve):
 
 
 def test_one_word(resolve):
-    (zero,) = resolve("갔다")["zeros"]
-    assert zero["antecedent"] is None and zero["outside"]
+    for word in ("갔다", "도서관"):
+        result = resolve(word)
+        assert (result["language"], result["entities"], result["restored"]) == ("ko", [], word)

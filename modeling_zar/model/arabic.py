@@ -111,5 +111,6 @@ class Arabic(Grammar):
 
     def merit(self, mention: Mention) -> int:
         definite = mention.text.startswith("ال") or _lost_its_alif(mention)
-        bare_first = not definite and "ال" + mention.text.split()[0] in mention.plain.text[mention.span.end :][:2000]
+        later = mention.plain.text[mention.span.end : mention.span.end + 2000]
+        bare_first = not definite and "ال" + mention.text.split()[0] in later  # رجل, then الرجل
         return -4 * (not _is_nominative(mention)) - 2 * bare_first - _lost_its_alif(mention)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import AutoConfig, PretrainedConfig
 
 from .errors import ModelError
 
@@ -20,12 +20,13 @@ LABELS = (
 )
 
 
-class ZarJointConfig(PreTrainedConfig):
+class ZarJointConfig(PretrainedConfig):
     """Configuration of `ZarForJointCoreference`.
 
     Args:
         text_config: the encoder's own configuration.
         encoder_name: the Hub id or folder of the pretrained encoder, which an adapter is applied to.
+        continues_model: `encoder_name` is itself a trained model of this kind, heads included.
         strategy: how zeros enter the model.
         window_size: tokens in one encoder pass, special tokens included.
         left_context: tokens of the previous window that a window sees again.
@@ -44,8 +45,9 @@ class ZarJointConfig(PreTrainedConfig):
 
     def __init__(
         self,
-        text_config: PreTrainedConfig | dict[str, Any] | None = None,
+        text_config: PretrainedConfig | dict[str, Any] | None = None,
         encoder_name: str | None = None,
+        continues_model: bool = False,
         strategy: str = "end_to_end",
         window_size: int = 512,
         left_context: int = 96,
@@ -62,10 +64,11 @@ class ZarJointConfig(PreTrainedConfig):
             raise ModelError(f"the model has format {format_version}: upgrade modeling-zar to load it")
         if strategy not in STRATEGIES:
             raise ModelError(f"unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}")
-        if not isinstance(text_config, PreTrainedConfig):
+        if not isinstance(text_config, PretrainedConfig):
             text_config = AutoConfig.for_model(**(text_config or {"model_type": "xlm-roberta"}))
-        self.text_config = text_config
+        self.text_config: Any = text_config
         self.encoder_name = encoder_name
+        self.continues_model = continues_model
         self.strategy = strategy
         self.window_size = window_size
         self.left_context = left_context

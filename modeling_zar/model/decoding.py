@@ -14,7 +14,7 @@ from .nodes import MENTION, SUBJECT, Nodes
 from .normalizing import PlainText
 
 KEPT_CHOICES, MIN_CHOICE = 24, 1e-4
-MIN_LINK = 0.5
+MIN_LINK = 0.6  # chosen on validation: the probability of having an antecedent at which a mention takes one
 
 Referent = int | str
 """A node's index, or a name from `OUTSIDE`."""
@@ -75,16 +75,16 @@ def _cluster(graph: Graph, survivor: dict[int, int]) -> dict[int, int]:
     return first
 
 
-def _beliefs(graph: Graph, entity_of: dict[int, int]) -> dict[int, dict[Referent, float]]:
-    """For each zero, the probability of each entity and outside referent."""
+def _beliefs(graph: Graph, survivor: dict[int, int]) -> dict[int, dict[Referent, float]]:
+    """For each zero, the probability of each mention and outside referent."""
     beliefs: dict[int, dict[Referent, float]] = {}
     for index, node in enumerate(graph):
         if node.kind == MENTION:
             continue
         belief: dict[Referent, float] = defaultdict(float)
         for other, probability in node.choices.items():
-            if isinstance(other, str) or other in entity_of:
-                belief[other if isinstance(other, str) else entity_of[other]] += probability
+            if isinstance(other, str) or other in survivor:
+                belief[other if isinstance(other, str) else survivor[other]] += probability
             else:
                 for referent, share in beliefs[other].items():
                     belief[referent] += probability * share
@@ -92,11 +92,18 @@ def _beliefs(graph: Graph, entity_of: dict[int, int]) -> dict[int, dict[Referent
     return beliefs
 
 
-def _antecedent(graph: Graph, zero: Node, mentions: list[int]) -> Span:
-    """The earlier mention that the zero points at most, or else the nearest; without one, the first later one."""
+def _answer(belief: dict[Referent, float], first: dict[int, int]) -> tuple[Referent, float]:
+    """The likeliest entity or outside referent, and its probability."""
+    sums: dict[Referent, float] = defaultdict(float)
+    for referent, probability in belief.items():
+        sums[referent if isinstance(referent, str) else first[referent]] += probability
+    return max(sums.items(), key=lambda item: item[1], default=(OUTSIDE[-1], 0.0))
+
+
+def _antecedent(graph: Graph, zero: Node, belief: dict[Referent, float], mentions: list[int]) -> Span:
+    """The likeliest earlier mention, or else the nearest; without one, the first later one."""
     earlier = [index for index in mentions if graph[index].span.start < zero.span.start]
-    best = max(earlier, key=lambda index: (zero.choices.get(index, 0.0), index), default=mentions[0])
-    return graph[best].span
+    return graph[max(earlier, key=lambda index: (belief.get(index, 0.0), index), default=mentions[0])].span
 
 
 def _shared_outside(graph: Graph, answers: dict[int, Referent]) -> dict[int, int]:
@@ -121,8 +128,9 @@ def _without_commas(span: Span, text: str) -> Span:
 def decode(graph: Graph, plain: PlainText) -> Document:
     survivor = _survivors(graph)
     first = _cluster(graph, survivor)
-    beliefs = _beliefs(graph, {index: first[kept] for index, kept in survivor.items()})
-    answers = {index: max(own, key=own.__getitem__, default=OUTSIDE[-1]) for index, own in beliefs.items()}
+    beliefs = _beliefs(graph, survivor)
+    chosen = {index: _answer(belief, first) for index, belief in beliefs.items()}
+    answers = {index: answer for index, (answer, _) in chosen.items()}
     chain_of = _shared_outside(graph, answers)
     entity_of = {index: chain_of.get(index, answer) for index, answer in answers.items()}
 
@@ -143,11 +151,11 @@ def decode(graph: Graph, plain: PlainText) -> Document:
         node = graph[index]
         zero = Zero(plain.to_original(node.span), "subject" if node.kind == SUBJECT else "object")
         zero.entity = numbers.get(entity_of[index])
-        zero.score = round(min(1.0, node.probability * beliefs[index].get(answer, 0.0)), 4)
+        zero.score = round(min(1.0, node.probability * chosen[index][1]), 4)
         if isinstance(answer, str):
             zero.outside = answer
         else:
-            zero.antecedent = original(_antecedent(graph, node, mentions[answer]))
+            zero.antecedent = original(_antecedent(graph, node, beliefs[index], mentions[answer]))
         document.zeros.append(zero)
     document.zeros.sort(key=lambda zero: (zero.predicate, zero.role != "subject"))
     return document

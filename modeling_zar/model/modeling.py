@@ -6,12 +6,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
+from torch.nn import functional, init
 from transformers import AutoModel, PreTrainedModel
-from transformers import initialization as init
 from transformers.utils import ModelOutput
 
-from .checkpoints import is_adapter, load_adapter, load_encoder
+from .checkpoints import is_adapter, load_adapter, load_encoder, loading_encoder
 from .configuration import ZarJointConfig
 from .decoding import Graph, to_graph
 from .document import Span
@@ -76,7 +75,13 @@ class ZarForJointCoreference(ZarPreTrainedModel):
 
     @classmethod
     def from_encoder(cls, config: ZarJointConfig, **kwargs: Any) -> "ZarForJointCoreference":
-        """The pretrained encoder that `config` names, with new heads. `kwargs` go to its `from_pretrained`."""
+        """The pretrained encoder that `config` names, with new heads unless it has trained ones. `kwargs` load it."""
+        if config.continues_model:
+            with loading_encoder(config.encoder_name):
+                model = cls.from_pretrained(config.encoder_name, **kwargs)
+            config.text_config = model.config.text_config
+            model.config = config
+            return model
         encoder = _without_pooler(load_encoder(config, **kwargs))
         with torch.device("meta"):
             model = cls(config)

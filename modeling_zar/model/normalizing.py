@@ -14,7 +14,11 @@ import regex
 from .document import Span
 
 _INVISIBLE = r"\p{Cf}\p{Cs}\x00-\x08\x0e-\x1f\x7f"
-_UNIT = regex.compile(rf"(?P<gap>[\s{_INVISIBLE}]+)|\X")
+_UNIT = regex.compile(
+    # The tail of a run that is no word, such as a hash or a row of one letter, would only drown its window in tokens.
+    r"(?P<tail>(?<=[A-Za-z0-9]{32})[A-Za-z0-9]{16,}|(?P<same>\S)(?<=\g<same>{9})\g<same>{8,})"
+    rf"|(?P<gap>[\s{_INVISIBLE}]+)|\X"
+)
 _DROPPED = regex.compile(rf"[\u0640\u064b-\u0652\u0670\ufe0f{_INVISIBLE}]")  # tatweel, Arabic vowel marks, ...
 _LINE_BREAK = regex.compile(r"[\n\r\x0b\x0c\x85\u2028\u2029]")
 _SPACE = regex.compile(r"\s")
@@ -36,9 +40,9 @@ class PlainText:
             if unit["gap"]:
                 piece = "\n" if _LINE_BREAK.search(unit[0]) else " " if _SPACE.search(unit[0]) else ""
             else:
-                piece = _plain_letter(unit[0])
+                piece = "" if unit["tail"] else _plain_letter(unit[0])
                 if not piece and pieces and not pieces[-1].isspace():
-                    self._ends[-1] = unit.end()  # a tatweel belongs to the letter before it
+                    self._ends[-1] = unit.end()  # a tatweel or a tail belongs to the letter before it
             if piece and (pieces or not piece.isspace()):
                 pieces.append(piece)
                 self._starts.extend([unit.start()] * len(piece))

@@ -49,12 +49,14 @@ class ZeroAnaphoraPipeline(Pipeline):
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         options = {name: value for name, value in options.items() if value is not None}
         before = {name: options.pop(name) for name in ("language",) if name in options}
-        after = {name: options.pop(name) for name in ("threshold", "every_zero") if name in options}
+        after: dict[str, Any] = {name: options.pop(name) for name in ("threshold", "every_zero") if name in options}
         if options:
             raise InputError(f"unknown options: {', '.join(options)}; choose from threshold, every_zero, language")
         threshold = after.get("threshold", DEFAULT_THRESHOLD)
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
+        if not isinstance(after.get("every_zero", False), bool):
+            raise InputError("every_zero must be true or false")
         if not isinstance(before.get("language", ""), str):
             raise InputError('language must be a code such as "ko"')
         return before, {}, after

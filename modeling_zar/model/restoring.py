@@ -133,5 +133,5 @@ def restore(
             edits += own
             written.add((site.sentence, zero.entity))
             taken.add((position, zero.role))
-    names = [name and plain.to_original(name.span).of(plain.original) for name in restorer.names]
+    names = [plain.to_original(name.span).of(plain.original) if name else None for name in restorer.names]
     return Restoration(restorer.apply(edits), positions, names)

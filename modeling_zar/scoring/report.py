@@ -32,6 +32,7 @@ class Scored:
 
     language: str
     genre: str | None
+    file: str
     match: str
     counts: Counts
 
@@ -61,6 +62,7 @@ def _group(language: str, genre: str, documents: list[Scored]) -> dict[str, Any]
     return {
         "language": language,
         "genre": genre,
+        "files": sorted({document.file for document in documents}),
         "documents": len(documents),
         "subjects": counts["detection"].gold,
         "objects": counts["detection_objects"].gold,

@@ -38,22 +38,22 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _gold(files: Sequence[Path]) -> Iterator[tuple[Document, Treebank | None]]:
-    for file in files:
+def _gold(path: Path) -> Iterator[tuple[Document, Treebank | None]]:
+    for file in corpus_files(path):
         if file.suffix.lower() == ".conllu":
             yield from ((corefud.to_document(treebank, Counter()), treebank) for treebank in read_treebanks(file))
         else:
             yield from ((document, None) for document in read_corpus(file))
 
 
-def _score(gold: Document, raw: Document, given: Document, window: int | None) -> Scored:
+def _score(gold: Document, raw: Document, given: Document, file: str, window: int | None) -> Scored:
     judge = Judge(gold)
     counts = judge.from_raw_text(raw) | judge.with_given_zeros(given, window) | exact_match_counts(gold, raw)
     for name in BASELINES:
         counts[f"resolution/{name}"] = judge.from_raw_text(baseline(name, judge, raw))["resolution"]
         counts[f"accuracy/{name}"] = judge.with_given_zeros(baseline(name, judge, gold), window)["accuracy"]
     genre = gold.meta.get("genre")
-    return Scored(gold.language or "unknown", None if genre is None else str(genre), "exact", counts)
+    return Scored(gold.language or "unknown", None if genre is None else str(genre), file, "exact", counts)
 
 
 def _predict(resolve: Any, documents: list[Document], given: bool) -> list[Document]:
@@ -71,7 +71,8 @@ def main(argv: Sequence[str]) -> None:
         check_output(path, args.overwrite, files)
     if args.window is not None and args.window < 0:
         raise InputError("--window must be 0 or more")
-    pairs = list(_gold(files))
+    sources = [(path.as_posix(), pair) for path in args.data for pair in _gold(path)]
+    pairs = [pair for _, pair in sources]
     if not pairs:
         raise InputError("the data holds no document")
     if args.predictions and any(treebank is None for _, treebank in pairs):
@@ -84,8 +85,8 @@ def main(argv: Sequence[str]) -> None:
     raw, given = _predict(resolve, documents, given=False), _predict(resolve, documents, given=True)
 
     scored, written, entities = [], [], 1
-    for (gold, treebank), found, answered in zip(pairs, raw, given, strict=True):
-        scored.append(_score(gold, found, answered, args.window))
+    for (source, (gold, treebank)), found, answered in zip(sources, raw, given, strict=True):
+        scored.append(_score(gold, found, answered, source, args.window))
         if treebank:
             written.append(corefud_writer.annotate(treebank, found, entities, Counter()))
             entities += len(found.entities)

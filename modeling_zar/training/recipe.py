@@ -46,7 +46,7 @@ class Settings:
     train: list[str] = field(default_factory=list, metadata={"help": "Training files, each FILE or FILE=WEIGHT."})
     validation: list[str] = field(default_factory=list, metadata={"help": "Validation files."})
     data_dir: str = field(default=".", metadata={"help": "The folder that corpus files are relative to."})
-    encoder: str = field(default="FacebookAI/xlm-roberta-base", metadata={"help": "A Hub id or a folder."})
+    encoder: str = field(default="FacebookAI/xlm-roberta-base", metadata={"help": "An encoder, or a trained model."})
     encoder_layers: int = field(default=0, metadata={"help": "Keep the first N layers; 0 keeps all."})
     encoder_dropout: float = field(default=0.0, metadata={"help": "Dropout inside the encoder: slow on a CPU."})
     attn_implementation: str | None = field(default=None, metadata={"help": "eager is faster in bf16 on a CPU."})
@@ -65,6 +65,7 @@ class Recipe:
     arguments: TrainingArguments
     train: list[Corpus]
     validation: list[Corpus]
+    publish_as: str | None
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -123,9 +124,13 @@ def parse_recipe(argv: Sequence[str]) -> Recipe:
     settings = Settings(**{f.name: chosen.pop(f.name) for f in dataclasses.fields(Settings)})
     if not settings.train:
         raise InputError(f"{path} names no training files under `train`")
-    for unsupported in ("label_smoothing_factor", "push_to_hub"):
-        if chosen[unsupported]:
-            raise InputError(f"--{unsupported} does not work with this model")
+    if chosen["label_smoothing_factor"]:
+        raise InputError("--label_smoothing_factor does not work with this model: it would replace the loss")
+    if chosen["hub_token"]:
+        raise InputError("--hub_token would be stored with the run: use `hf auth login` or HF_TOKEN")
+    # Trainer's own push would upload checkpoints, a pickle and a stock card.
+    publish_as = chosen["hub_model_id"] or Path(chosen["output_dir"]).resolve().name if chosen["push_to_hub"] else None
+    chosen["push_to_hub"] = False
     if not settings.validation:
         chosen |= {"eval_strategy": "no", "metric_for_best_model": None}
     if chosen["bf16"] and not torch.accelerator.is_available():
@@ -138,4 +143,4 @@ def parse_recipe(argv: Sequence[str]) -> Recipe:
         [_corpus(entry, Path(settings.data_dir), path) for entry in entries]
         for entries in (settings.train, settings.validation)
     )
-    return Recipe(settings, arguments, train, validation)
+    return Recipe(settings, arguments, train, validation, publish_as)

@@ -10,6 +10,8 @@ from safetensors.torch import load_file, save_file
 from transformers import set_seed
 
 from ..corpora.formats import read_corpus
+from ..hub.publishing import full_name, publish_model
+from ..loading import model_file
 from ..model.document import Document
 from ..model.errors import InputError
 from ..model.languages import language_of
@@ -80,14 +82,18 @@ def main(argv: Sequence[str]) -> None:
     recipe = parse_recipe(argv)
     settings, arguments = recipe.settings, recipe.arguments
     folder = Path(str(arguments.output_dir))
+    repo = recipe.publish_as and full_name(recipe.publish_as)  # a bad login shows before training, not after
     set_seed(arguments.seed)
     config, tokenizer = build_config(settings)
     validation = _validation(recipe.validation)
-    dataset, mix, config.languages, corpora = training_set(recipe.train, tokenizer, config, arguments.seed)
+    dataset, mix, languages, corpora = training_set(recipe.train, tokenizer, config, arguments.seed)
+    config.languages = sorted({*config.languages, *languages})
     print(coverage_table(corpora), flush=True)
 
     chosen = {key: value for key, value in dataclasses.asdict(settings).items() if key != "data_dir"}
     record: dict[str, object] = {"command": ["python", "train.py", *argv], "settings": chosen, "corpora": corpora}
+    if config.continues_model and (parent := model_file(str(config.encoder_name), RECORD)):
+        record["parent"] = json.loads(parent.read_text(encoding="utf-8"))  # its corpora keep their credit
     checkpoint = _resume_from(recipe, record)
     trainer = ZarTrainer(
         model=build_model(config, settings, arguments.bf16),
@@ -116,3 +122,5 @@ def main(argv: Sequence[str]) -> None:
     if arguments.should_save:
         _keep(best, folder, settings.save_float16)
         print(f"Kept {best.name}. Try: zar resolve --model {folder} --text '...'")
+        if repo:
+            publish_model(repo, str(folder), bool(arguments.hub_private_repo))

@@ -20,6 +20,9 @@ from .mixing import Mix
 
 
 class ZarTrainer(Trainer):
+    optimizer: Any
+    control: Any
+
     def __init__(self, *, mix: Mix, validation: dict[str, list[Document]], head_learning_rate: float, **kwargs: Any):
         super().__init__(eval_dataset=validation or None, **kwargs)
         self.mix, self.validation, self.head_learning_rate = mix, validation, head_learning_rate
@@ -51,7 +54,8 @@ class ZarTrainer(Trainer):
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
         """Resolve the validation texts. `score` is the mean over files of 2/3 resolution F1 and 1/3 CoNLL F1."""
-        metrics, combined = {}, []
+        metrics: dict[str, float] = {}
+        combined = []
         for name, documents in self.validation.items():
             found = scores(self._counts(documents))
             metrics |= {f"eval_{name}_{m}": round(found[m]["f1"], 2) for m in ("detection", "resolution", "conll")}

@@ -45,6 +45,13 @@ def test_a_span_keeps_its_marks():
     assert plain.to_plain(Span(2, 9)) == Span(1, 4)
 
 
+def test_a_run_that_is_no_word_is_shortened():
+    for run in ("a" * 20_000, "ㅋ" * 20_000, "x1" * 10_000):
+        plain = PlainText(f"{run} y")
+        assert len(plain.text) < 40
+        assert plain.to_original(Span(0, len(plain.text) - 2)) == Span(0, 20_000)
+
+
 def test_special_tokens_in_the_text_are_text(tiny):
     text = EncodedText("a </s> <mask> [SEP] <s> [PAD] b", tiny.tokenizer, tiny.model.config)
     assert not set(text.ids) & (set(tiny.tokenizer.all_special_ids) - {tiny.tokenizer.unk_token_id})

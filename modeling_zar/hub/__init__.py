@@ -1,0 +1,1 @@
+"""Exports, cards and publishing."""
