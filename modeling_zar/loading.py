@@ -16,7 +16,7 @@ from transformers import (
 from transformers.pipelines import PIPELINE_REGISTRY
 from transformers.utils import cached_file
 
-from .model.checkpoints import loading_encoder
+from .model.checkpoints import cache_first, loading_encoder
 from .model.configuration import ZarJointConfig
 from .model.errors import InputError, ModelError, ZarError, first_line
 from .model.modeling import ZarForJointCoreference
@@ -64,7 +64,7 @@ def load_tokenizer(name: str, config: ZarJointConfig) -> PreTrainedTokenizerBase
     if config.continues_model:
         return load_tokenizer(base, load_config(base))
     with loading_encoder(base):
-        return AutoTokenizer.from_pretrained(base, config=config.text_config)
+        return AutoTokenizer.from_pretrained(base, config=config.text_config, **cache_first(base, "tokenizer.json", {}))
 
 
 def load_config(name: str) -> ZarJointConfig:

@@ -30,6 +30,11 @@ def test_the_weights_are_small_and_hold_no_pickle():
     assert sum(file.stat().st_size for file in files) <= 25_000_000
 
 
+def test_a_downloaded_encoder_needs_no_network(resolve, hub):
+    assert modeling_zar.load()(KOREAN) == resolve(KOREAN)
+    assert hub.requests == []
+
+
 def test_a_whole_result(resolve):
     result = resolve({"id": "d1", "text": KOREAN})
     assert result["zeros"][0].pop("score") > 0.8

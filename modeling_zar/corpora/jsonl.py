@@ -29,7 +29,7 @@ def _parse(line: str) -> dict[str, Any]:
     try:
         record = json.loads(line)
     except json.JSONDecodeError as error:
-        raise InputError(f"broken JSON at column {error.colno}: {error.msg}") from error
+        raise InputError(f"broken JSON at column {error.colno}: {error.msg} (expected one object a line)") from error
     except (RecursionError, ValueError) as error:
         raise InputError("broken JSON: nested too deeply, or a number is too long") from error
     if not isinstance(record, dict):

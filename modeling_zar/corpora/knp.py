@@ -53,7 +53,7 @@ def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
                 raise InputError(f"{path}, line {number}: a KNP sentence must start with '# S-ID:'")
             sentences.append((header[1], number, []))
         closed = line.strip() == "EOS"
-        sentences[-1][2].append("EOS" if closed else line)
+        sentences[-1][2].append("EOS" if closed else line.rstrip(" \t"))
     if not closed:
         raise InputError(f"{path}, line {sentences[-1][1]}: this sentence has no EOS")
     for name, group in groupby(sentences, key=lambda sentence: sentence[0]):

@@ -27,7 +27,7 @@ WEIGHT_PATTERNS = (
 _MODEL_NEEDS = ("numpy", "py3langid", "regex", "sentencex", "tqdm")
 # The image of Inference Endpoints must keep its own versions: its server does not start under transformers 5.
 _IN_THE_IMAGE = "torch>=2.5.1,<3\ntransformers>=4.51.3,<6\n"
-_ENTRY = '''"""What the config points at. It names every file, as transformers 4 copies only those that this one imports."""
+_ENTRY = '''"""What the config points at. Transformers 4 copies only the files that this one names."""
 
 from .configuration import ZarJointConfig
 from .modeling import ZarForJointCoreference

@@ -4,11 +4,13 @@ An adapter folder holds our `config.json` beside PEFT's two files. PEFT alone wo
 so the model is built here from the config, and PEFT then fills in the LoRA matrices and the heads.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from transformers import AutoModel, PreTrainedModel
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from transformers import MODEL_MAPPING, PreTrainedModel
 from transformers.utils import find_adapter_config_file, logging
 
 from .configuration import ZarJointConfig
@@ -36,9 +38,20 @@ def loading_encoder(name: str | None) -> Iterator[None]:
         logging.set_verbosity(verbosity)
 
 
+def cache_first(name: str, file: str, options: dict[str, Any]) -> dict[str, Any]:
+    """Options that skip the Hub once `file` is downloaded: without a network, each request is retried for long."""
+    if os.path.isdir(name) or options.get("force_download"):
+        return options
+    if isinstance(try_to_load_from_cache(name, file, cache_dir=options.get("cache_dir")), str):
+        return options | {"local_files_only": True}
+    hf_hub_download(name, "config.json", **_chosen(options, _HUB_OPTIONS))  # fail on one file, not on each in turn
+    return options
+
+
 def load_encoder(config: ZarJointConfig, **options: Any) -> PreTrainedModel:
     with loading_encoder(config.encoder_name):
-        return AutoModel.from_pretrained(
+        options = cache_first(str(config.encoder_name), "model.safetensors", options)
+        return MODEL_MAPPING[type(config.text_config)].from_pretrained(  # AutoModel asks the Hub regardless
             config.encoder_name, config=config.text_config, **{"dtype": "float32", **options}
         )
 

@@ -9,7 +9,7 @@ from torch import nn
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
 
 from ..loading import load_tokenizer
-from ..model.checkpoints import loading_encoder
+from ..model.checkpoints import cache_first, loading_encoder
 from ..model.configuration import ZarJointConfig
 from ..model.errors import InputError
 from ..model.modeling import HEADS, ZarForJointCoreference
@@ -22,12 +22,13 @@ _OF_AN_EXPORT = ("auto_map", "custom_pipelines")
 def build_config(settings: Settings) -> tuple[ZarJointConfig, PreTrainedTokenizerBase]:
     name = os.path.abspath(settings.encoder) if os.path.exists(settings.encoder) else settings.encoder
     with loading_encoder(settings.encoder):
-        encoder = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        options = cache_first(name, "tokenizer.json", {})
+        encoder = AutoConfig.from_pretrained(name, trust_remote_code=False, **options)
         if isinstance(encoder, ZarJointConfig):  # a trained model keeps its own shape
             tokenizer = load_tokenizer(name, encoder)
             values = {key: value for key, value in encoder.to_dict().items() if key not in _OF_AN_EXPORT}
             return ZarJointConfig.from_dict(values | {"encoder_name": name, "continues_model": True}), tokenizer
-        tokenizer = AutoTokenizer.from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(name, **options)
     if not tokenizer.is_fast:
         raise InputError(f"{settings.encoder} has no fast tokenizer, which character offsets need")
     if not 0 <= settings.encoder_layers <= encoder.num_hidden_layers:

@@ -50,7 +50,7 @@ def test_reading(tmp_path):
 
 
 def test_several_documents_saved_on_windows(tmp_path):
-    text = "\ufeff" + (SAMPLE + "\n" + SAMPLE.replace("doc1", "doc2")).replace("\n", "\r\n")
+    text = "\ufeff" + (SAMPLE + "\n" + SAMPLE.replace("doc1", "doc2")).replace("\n", " \r\n")
     assert [found.id for found in read(tmp_path, text)] == ["doc1", "doc2"]
 
 
