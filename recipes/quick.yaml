@@ -10,11 +10,12 @@ validation:
   - "{recipe}/everyday/ja-validation.jsonl"
   - "{recipe}/everyday/es-validation.jsonl"
 encoder: FacebookAI/xlm-roberta-base
-encoder_layers: 3
+encoder_layers: 5
 lora_rank: 16
-learning_rate: 1.5e-3
-head_learning_rate: 2.0e-3
+lora_first_layer: 2
+learning_rate: 1.0e-3
+head_learning_rate: 1.5e-3
 per_device_train_batch_size: 1
-num_train_epochs: 3
+num_train_epochs: 2
 logging_steps: 20
 seed: 1

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +24,7 @@ _MEASURES = {
     "accuracy": "accuracy with given zeros",
     "conll": "CoNLL F1",
 }
+_NAMES = {"ar": "Arabic", "es": "Spanish", "ja": "Japanese", "ko": "Korean"}
 _EXAMPLES = {
     "ko": "소녀는 도서관에 갔다. 책을 빌렸다.",
     "ar": "وصلت الطالبة إلى المكتبة. ثم استعارت كتابا.",
@@ -92,11 +94,12 @@ def model_card(folder: Path, config: dict[str, Any], name: str, adapter: bool) -
         template_str=(TEMPLATES / "model_card.md").read_text(encoding="utf-8"),
         name=name,
         adapter=adapter,
+        language_names=[_NAMES.get(code, code) for code in config["languages"]],
         example=next((text for language, text in _EXAMPLES.items() if language in config["languages"]), "..."),
         layers=config["text_config"]["num_hidden_layers"],
         measures=_MEASURES,
         scores=scores,
         corpora=corpora,
-        command=shlex.join(run.get("command", [])),
+        command=re.sub(r"(--data_dir[ =])(?:'[^']*'|\S+)", r"\1DIR", shlex.join(run.get("command", []))),
         limits=[f"{limit:,}" for limit in (MAX_CHARACTERS, handler.MAX_TEXTS, handler.MAX_CHARACTERS)],
     )

@@ -27,6 +27,7 @@ _OTHER_PERSON = regex.compile(
     r"\w{2,}(?:وا|نا|تما|تن)$|(?<!ه|خ|ك|ش|^[وف]?[يت]?|سي|ست)تم$"  # plural and dual endings
     r"|^[وف]?[سل]?ن(?!ا)\w{2,}[^ت]$|^[وف]?ن(?:رى|جد|صل|قف|ضع|حب|ود|أكل)$|^[وف]?(?:سن|سأ(?!ل))\w{2,}"  # we; I will
 )
+_FEMININE = regex.compile(r"^[وف]?[سل]?ت|ت$")
 _IMPERFECT_PARTICLE = regex.compile(r"(?:^|\W)[وف]?(?:لم|لن|سوف|ل?كي)\s$")
 _VOWELLED_OTHER_PERSON = regex.compile(r"ت\u0651?[\u064e\u064f\u0650]$")  # كتبتُ، كتبتَ، كتبتِ
 
@@ -84,7 +85,10 @@ class Arabic(Grammar):
         verb = Mention(name.plain, _verb(site))
         if site.role != "subject" or self.is_pronoun(name) or not _is_nominative(name):
             return []
-        if not is_third_singular(verb.text, verb.before):
+        feminine = name.text.split()[0].endswith("ة")
+        if not is_third_singular(verb.text, verb.before) or (
+            feminine and not _FEMININE.search(_OBJECT.sub("", verb.text))
+        ):
             return []
         # A kasra on the feminine ت before the article is only a helping vowel, but the name may have no article.
         if _VOWELLED_OTHER_PERSON.search(verb.typed()) and len(verb.text.lstrip("وف")) > 3:

@@ -35,6 +35,7 @@ _AUXILIARY = regex.compile(r"있|싶|계[시셨신세셔]|말[았고아]|않|못
 _CLAUSE_NOUN = regex.compile(
     r"(?:때|뒤|후|이후|직후|다음|동안|사이|순간|채|대신|덕분|탓|바람|끝|만큼|반면|가운데)[에로]?[는도]?"
 )
+_DURATION = regex.compile(r".*(?:분|시간|일|개월|년)|.?달|사흘|나흘|열흘")  # these nouns end as an adnominal verb does
 _AFTER_GERUND = regex.compile(r"때문에|위해서?|위하여|전에|전까지")
 _MODIFIER = regex.compile(
     r"(?:(?<!에|로|서)는|[은던운온본산준쓴든린진친낸난간된될할]|\w한)$"
@@ -132,7 +133,8 @@ class Korean(Grammar):
         if FILLER in word or (not stop and _AUXILIARY.match(words[index + 1])):
             return False
         if _CLAUSE_NOUN.fullmatch(word):
-            return bool(previous) and _is_adnominal(previous) and not _CLAUSE_NOUN.fullmatch(words[index + 1])
+            after_verb = bool(previous) and _is_adnominal(previous) and not _DURATION.fullmatch(previous)
+            return after_verb and not _CLAUSE_NOUN.fullmatch(words[index + 1])
         if _AFTER_GERUND.fullmatch(word):
             return previous.endswith("기")
         return _is_connective(word) or (is_predicate and (bool(stop) or word.endswith(("자", "니", "나", "데"))))

@@ -65,6 +65,7 @@ def test_restored(marked, restored):
 @pytest.mark.parametrize(
     "marked",
     [
+        "وصلت [1 المعلمة]. ثم {s1 جلس}.",
         "وصل [1 الطلاب]. ثم {s1 جلسوا}.",
         "رأيت[1 ه] أمس. ثم {s1 سافر}.",
         "رأيت [1 رجلاً]. ثم {s1 سافر}.",

@@ -6,6 +6,7 @@ from markup import check_positions, restoration
 from modeling_zar.model.korean import with_particle
 
 POSITIONS = [
+    "눈이 오자 ^십 년 동안 {sX 살던} 집을 나섰다.",
     "비가 많이 와서 ^집에서 영화를 {sX 봤다}.",
     "^아침을 {sX 먹고} ^곧바로 회사에 {sX 갔다}.",
     "날씨는 추웠지만 ^얇은 옷만 {sX 입었다}.",
