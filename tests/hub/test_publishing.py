@@ -50,7 +50,8 @@ def test_private_never_uploads_to_a_public_repository(hub, capsys):
 
 
 def test_push_to_hub_publishes_our_export(hub, encoders, root, exported, tmp_path):
-    options = "--max_steps 1 --encoder_layers 1 --lora_first_layer 0 --eval_strategy no --use_cpu --push_to_hub --hub_model_id pushed"
+    options = "--max_steps 1 --encoder_layers 1 --lora_first_layer 0 --eval_strategy no --use_cpu"
+    options += " --push_to_hub --hub_model_id pushed"
     folders = ["--encoder", str(encoders["bert"]), "--output_dir", str(tmp_path)]
     assert run(train, [str(root / "recipes/quick.yaml"), *options.split(), *folders]) == 0
     assert list(hub.repos) == [("model", "tester/pushed")]
