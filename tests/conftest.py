@@ -127,7 +127,9 @@ def trained(encoders, tmp_path_factory):
         "{recipe}/everyday/es-validation.jsonl",
     ]
     options = ["--encoder", str(start), "--output_dir", str(folder / "out"), "--max_steps", "2", "--use_cpu"]
-    train([str(ROOT / "recipes/quick.yaml"), *files, *options, "--head_learning_rate", "1e-5"])
+    train(
+        [str(ROOT / "recipes/quick.yaml"), *files, *options, "--head_learning_rate", "1e-5", "--lora_first_layer", "1"]
+    )
     return folder / "out"
 
 

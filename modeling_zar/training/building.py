@@ -33,8 +33,6 @@ def build_config(settings: Settings) -> tuple[ZarJointConfig, PreTrainedTokenize
         raise InputError(f"{settings.encoder} has no fast tokenizer, which character offsets need")
     if not 0 <= settings.encoder_layers <= encoder.num_hidden_layers:
         raise InputError(f"--encoder_layers: {settings.encoder} has {encoder.num_hidden_layers} layers")
-    if not 0 <= settings.lora_first_layer < (settings.encoder_layers or encoder.num_hidden_layers):
-        raise InputError("--lora_first_layer must be one of the encoder's layers, counted from 0")
     if settings.window_size < MIN_WINDOW or settings.left_context < 0:
         raise InputError(f"--window_size must be at least {MIN_WINDOW}, and --left_context at least 0")
     encoder.num_hidden_layers = settings.encoder_layers or encoder.num_hidden_layers
@@ -63,6 +61,8 @@ def build_model(config: ZarJointConfig, settings: Settings, bf16: bool = False) 
     model = ZarForJointCoreference.from_encoder(config, **options)
     if not settings.lora_rank:
         return model
+    if not 0 <= settings.lora_first_layer < config.text_config.num_hidden_layers:
+        raise InputError("--lora_first_layer must be one of the encoder's layers, counted from 0")
     linear = {name: m for name, m in model.encoder.named_modules(prefix="encoder") if isinstance(m, nn.Linear)}
     frozen = tuple(f".{layer}." for layer in range(settings.lora_first_layer))
     targets = [name for name in linear if not any(layer in name for layer in frozen)]

@@ -45,7 +45,7 @@ def test_overwriting_removes_old_weights_and_nothing_else(trained, tmp_path):
 @pytest.mark.parametrize("rank", ["0", "4"])
 def test_fine_tuning_goes_on_from_an_export(exported, root, tmp_path, rank):
     options = f"--lora_rank {rank} --max_steps 1 --learning_rate 0 --head_learning_rate 0 --eval_strategy no --use_cpu"
-    data = ["--train", "{recipe}/everyday/ar-validation.jsonl"]
+    data = ["--lora_first_layer", "0", "--train", "{recipe}/everyday/ar-validation.jsonl"]
     folders = ["--encoder", str(exported), "--output_dir", str(tmp_path / "out")]
     assert run(train, [str(root / "recipes/quick.yaml"), *options.split(), *data, *folders]) == 0
     assert modeling_zar.load(tmp_path / "out")(TEXT) == modeling_zar.load(exported)(TEXT)

@@ -83,6 +83,7 @@ def test_a_resumed_run_ends_where_a_whole_one_does(recipe, tmp_path, capsys):
         ("--train nothing.jsonl", "no such file"),
         ("--train stories.jsonl=0", "above 0"),
         ("--encoder_layers 7", "has 2 layers"),
+        ("--lora_first_layer 2", "one of the encoder"),
         ("--label_smoothing_factor 0.1", "does not work"),
     ],
 )
