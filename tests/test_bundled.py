@@ -52,7 +52,9 @@ def test_a_whole_result(resolve):
 
 def test_the_readme_shows_real_output(resolve, root):
     rows = re.findall(
-        r"^\| (?:Korean|Arabic|Japanese|Spanish) \| (\D+) \| (\D+) \|$", (root / "README.md").read_text("utf-8"), re.M
+        r"^\| (?:Korean|Arabic|Japanese|Spanish) \| ([^|]+) \| ([^|]+) \|$",
+        (root / "README.md").read_text("utf-8"),
+        re.M,
     )
     assert len(rows) == 4
     for text, restored in rows:
