@@ -14,7 +14,7 @@ from typing import Any, TextIO
 
 from .console import check_output, open_output, run
 from .corpora import jsonl
-from .corpora.formats import corpus_files, read_corpus, writer_for
+from .corpora.formats import corpus_files, read_corpus, suffix_of, writer_for
 from .inputs import check_inputs, read_inputs
 from .loading import load
 from .model.errors import InputError
@@ -50,8 +50,9 @@ def _parser() -> argparse.ArgumentParser:
 
     convert = commands.add_parser("convert", help="convert between corpus formats", allow_abbrev=False)
     convert.set_defaults(command=_convert)
-    convert.add_argument("source", type=Path, metavar="IN", help=".jsonl, .conllu, .knp, .id, or a folder")
-    convert.add_argument("target", type=Path, metavar="OUT", help=".jsonl or .conllu")
+    convert.add_argument("source", type=Path, metavar="IN", help="a corpus file, or a folder of them")
+    convert.add_argument("target", type=Path, metavar="OUT", help=".jsonl, .conllu, .conll or .kim")
+    convert.add_argument("--no-zeros", action="store_true", help="keep overt mentions only, as CoNLL-2012 does")
     convert.add_argument("--overwrite", action="store_true", help="replace OUT if it exists")
 
     export = commands.add_parser("export", help="write a complete Hub repository into a folder", allow_abbrev=False)
@@ -61,12 +62,18 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--adapter", action="store_true", help="the small PEFT adapter alone")
     export.add_argument("--overwrite", action="store_true", help="replace the model in OUT")
 
-    data = commands.add_parser("data", help="the open Korean and Arabic corpus").add_subparsers(required=True)
-    build = data.add_parser("build", help="join its labels to their upstream text", allow_abbrev=False)
+    data = commands.add_parser("data", help="make a corpus").add_subparsers(required=True)
+    build = data.add_parser("build", help="the open Korean and Arabic corpus", allow_abbrev=False)
     build.set_defaults(command=_build)
     build.add_argument("folder", type=Path, metavar="DIR", help="the files go to DIR/model-labelled")
     build.add_argument("--upstream", type=Path, metavar="FOLDER", help="read clones here; default: download")
     build.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    extend = data.add_parser("extend", help="add OntoNotes' zeros to the CoNLL-2012 files", allow_abbrev=False)
+    extend.set_defaults(command=_extend)
+    extend.add_argument("conll", type=Path, metavar="CONLL", help="a *_conll file, or a folder of them")
+    extend.add_argument("onf", type=Path, metavar="ONF", help="an .onf file, or a folder of them")
+    extend.add_argument("out", type=Path, metavar="OUT", help="a folder, which gets the layout of CONLL")
+    extend.add_argument("--overwrite", action="store_true", help="replace files that exist")
     return parser
 
 
@@ -109,10 +116,12 @@ def _write(results: Iterable[dict[str, Any]], chosen: str, file: TextIO) -> None
 
 
 def _convert(args: argparse.Namespace) -> None:
-    write = writer_for(args.target.suffix)
+    write = writer_for(suffix_of(args.target))
     check_output(args.target, args.overwrite, corpus_files(args.source))
     losses, converted = Counter[str](), io.StringIO()
     documents = list(read_corpus(args.source, losses))
+    for document in documents if args.no_zeros else []:
+        document.zeros, document.entities = [], [entity for entity in document.entities if len(entity) > 1]
     write(documents, converted, losses)
     with open_output(args.target, args.overwrite) as file:
         file.write(converted.getvalue())
@@ -131,6 +140,15 @@ def _build(args: argparse.Namespace) -> None:
     from .data.building import build
 
     print(f"Built {build(args.folder, args.upstream, args.overwrite)}", file=sys.stderr)
+
+
+def _extend(args: argparse.Namespace) -> None:
+    from .corpora.extending import extend
+
+    report = extend(args.conll, args.onf, args.out, args.overwrite)
+    print(report.table())
+    if report.problems:
+        print("\nNot aligned:", *report.problems, sep="\n  ")
 
 
 def _report(heading: str, losses: Counter[str]) -> None:

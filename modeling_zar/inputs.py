@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from .corpora.files import at, reading
-from .corpora.formats import read_corpus
+from .corpora.formats import read_corpus, suffix_of
 from .corpora.jsonl import read_records
 from .model.document import MAX_CHARACTERS
 from .model.errors import InputError
@@ -36,7 +36,7 @@ def read_inputs(paths: Sequence[Path]) -> Iterator[dict[str, Any]]:
                 with at(path, number):
                     Request.parse(record)
                 yield record
-        elif path.suffix.lower() in (".conllu", ".knp"):
+        elif suffix_of(path) in (".conllu", ".knp", ".conll", ".kim"):
             for document in read_corpus(path):
                 yield {"id": document.id, "text": document.text, "language": document.language}
         else:

@@ -1,6 +1,7 @@
 """From a model's name to a pipeline."""
 
 import os
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +18,20 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from transformers.utils import cached_file
 
 from .model.checkpoints import cache_first, loading_encoder
-from .model.configuration import ZarJointConfig
+from .model.configuration import ZarConfig
 from .model.errors import InputError, ModelError, ZarError, first_line
 from .model.modeling import ZarForJointCoreference
 from .model.pipeline import TASK, ZeroAnaphoraPipeline
+from .model.search import ZarForAntecedentSearch
 
 BUNDLED = Path(__file__).parent / "weights" / "base"
+MODELS: dict[str, Any] = {
+    kind.config_class.model_type: kind for kind in (ZarForJointCoreference, ZarForAntecedentSearch)
+}
 
-AutoConfig.register(ZarJointConfig.model_type, ZarJointConfig)
-AutoModelForTokenClassification.register(ZarJointConfig, ZarForJointCoreference)
+for _model_type, _model in MODELS.items():
+    AutoConfig.register(_model_type, _model.config_class)
+    AutoModelForTokenClassification.register(_model.config_class, _model)
 PIPELINE_REGISTRY.register_pipeline(TASK, ZeroAnaphoraPipeline, pt_model=AutoModelForTokenClassification, type="text")
 
 
@@ -42,12 +48,15 @@ def load(
     try:
         config = load_config(name)
         tokenizer = load_tokenizer(name, config)
-        network = ZarForJointCoreference.from_pretrained(name, config=config)
+        network = MODELS[config.model_type].from_pretrained(name, config=config)
     except ZarError:
         raise
     except (OSError, ValueError, TypeError, KeyError, RuntimeError, SafetensorError) as error:
         raise ModelError(f"cannot load the model {name}: {first_line(error)}") from error
-    return ZeroAnaphoraPipeline(model=network, tokenizer=tokenizer, task=TASK, device=place, **options)
+    resolve = ZeroAnaphoraPipeline(model=network, tokenizer=tokenizer, task=TASK, device=place, **options)
+    if resolve._needs_zeros:
+        resolve._detector = cache(partial(load, device=place))
+    return resolve
 
 
 def model_file(model: str, name: str) -> Path | None:
@@ -56,7 +65,7 @@ def model_file(model: str, name: str) -> Path | None:
     return Path(found) if found else None
 
 
-def load_tokenizer(name: str, config: ZarJointConfig) -> PreTrainedTokenizerBase:
+def load_tokenizer(name: str, config: ZarConfig) -> PreTrainedTokenizerBase:
     """The model's own tokenizer or, for an adapter that has none, that of what it is applied to."""
     base = str(config.encoder_name)
     if model_file(name, "tokenizer_config.json"):
@@ -67,7 +76,7 @@ def load_tokenizer(name: str, config: ZarJointConfig) -> PreTrainedTokenizerBase
         return AutoTokenizer.from_pretrained(base, config=config.text_config, **cache_first(base, "tokenizer.json", {}))
 
 
-def load_config(name: str) -> ZarJointConfig:
+def load_config(name: str) -> ZarConfig:
     if os.path.exists(name) and not os.path.isfile(os.path.join(name, "config.json")):
         raise ModelError(f"{name} is not a model folder: it has no config.json")
     try:
@@ -76,9 +85,9 @@ def load_config(name: str) -> ZarJointConfig:
         if os.path.exists(name):
             raise
         raise ModelError(f"{name} is neither a folder nor a model that the Hub gives access to") from error
-    if values.get("model_type") != ZarJointConfig.model_type:
+    if values.get("model_type") not in MODELS:
         raise ModelError(f"{name} is not a zero anaphora model: its model_type is {values.get('model_type')!r}")
-    return ZarJointConfig.from_dict(values)
+    return MODELS[values["model_type"]].config_class.from_dict(values)
 
 
 def _device(name: str | torch.device | None) -> torch.device:

@@ -108,11 +108,19 @@ def _zero(treebank: Treebank, node: NodeId, losses: Counter[str]) -> Zero | None
     return Zero(spans[parent], ROLE_OF_RELATION[relation.split(":")[0]], None, outside if outside in OUTSIDE else None)
 
 
+def _verbs(treebank: Treebank) -> list[Span]:
+    """Verbs, and the nouns and adjectives that UD makes the head of a copula, since zeros depend on those."""
+    tokens, spans = treebank.nodes, treebank.layout[1]
+    heads = {(node[0], tokens[node]["head"], 0) for node in spans if tokens[node]["deprel"] == "cop"}
+    return [span for node, span in spans.items() if tokens[node]["upos"] in ("VERB", "AUX") or node in heads]
+
+
 def to_document(treebank: Treebank, losses: Counter[str]) -> Document:
     text, spans = treebank.layout
     header = treebank.sentences[0].metadata
     document = Document(text, header.get("newdoc id"), header.get("language"))
     document.meta = _meta(header.get("meta") or "{}")
+    document.verbs = _verbs(treebank)
     zeros = {node: zero for node in treebank.nodes if node[2] and (zero := _zero(treebank, node, losses))}
     for mentions in sorted(read_chains(treebank).values(), key=lambda own: min(mention.nodes for mention in own)):
         dropped = [zeros[mention.head] for mention in mentions if mention.head in zeros]

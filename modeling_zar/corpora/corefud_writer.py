@@ -6,10 +6,9 @@
 """
 
 import json
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count, pairwise
+from itertools import count
 from typing import Any, TextIO
 
 import conllu
@@ -17,13 +16,11 @@ import regex
 from conllu.parser import DEFAULT_FIELDS
 
 from ..model.document import HEAD_FINAL, Document, Span
-from ..model.sentences import split_sentences
 from .corefud import ROLE_OF_RELATION
+from .tokens import covered, cut_sentences, cut_tokens
 from .treebank import NodeId, Treebank, attributes, escape, is_multiword, joined, node_id
 
 _RELATION_OF_ROLE = {role: relation for relation, role in ROLE_OF_RELATION.items()}
-_SPACE = r"\s\x1c-\x1f"  # all that `str.strip` removes
-_TOKEN = regex.compile(rf"[\w]+|[^{_SPACE}]")
 _OLD_ANNOTATION = ("Entity", "Bridge", "SplitAnte")
 
 
@@ -31,29 +28,10 @@ def _token(**columns: Any) -> conllu.Token:
     return conllu.Token({name: columns.get(name) for name in DEFAULT_FIELDS})
 
 
-def _cut_tokens(document: Document) -> list[Span]:
-    """No token is split by a mention's edge, and a predicate is one token unless a mention's edge is inside it."""
-    text, predicates = document.text, [zero.predicate for zero in document.zeros]
-    plain = [Span(*found.span()) for found in _TOKEN.finditer(text)]
-    inner = {offset for span in predicates for offset in range(span.start + 1, span.end)}
-    cuts = {edge for span in plain for edge in span if edge not in inner or not text[edge - 1 : edge + 1].isprintable()}
-    cuts |= {edge for span in plain for edge in span if " " in text[max(0, edge - 1) : edge + 1]}
-    cuts |= {edge for spans in (predicates, *document.entities) for span in spans for edge in span}
-    return [span for span in map(Span._make, pairwise(sorted(cuts))) if span.of(text).strip()]
-
-
 def tokenize(document: Document, name: str) -> Treebank:
-    text, tokens = document.text, _cut_tokens(document)
-    mentions = [span for entity in document.entities for span in entity]
-    inside = {offset for span in mentions for offset in range(span.start + 1, span.end)}
-    starts = {sentence.start for sentence in split_sentences(text, document.language)} - inside
-    groups: list[list[int]] = []
-    for index, span in enumerate(tokens):
-        if not groups or span.start in starts:
-            groups.append([])
-        groups[-1].append(index)
+    text, tokens = document.text, cut_tokens(document)
     treebank = Treebank()
-    for group in groups:
+    for group in cut_sentences(document, tokens):
         rows = []
         for number, index in enumerate(group, 1):
             is_last = index + 1 == len(tokens)
@@ -87,8 +65,7 @@ class _Annotator:
         self.mentions: list[tuple[NodeId, NodeId, NodeId, int]] = []  # first node, last node, head, entity
 
     def _covered(self, span: Span) -> list[NodeId]:
-        first = bisect_right(self.spans, span.start, key=lambda word: word.end)
-        words = self.words[first : bisect_left(self.spans, span.end, key=lambda word: word.start)]
+        words = [self.words[index] for index in covered(self.spans, span)]
         if not words:
             self.losses["mentions and predicates of white space"] += 1
         return words
@@ -209,7 +186,7 @@ def write(documents: Iterable[Document], file: TextIO, losses: Counter[str]) -> 
     first_number = 1
     for name, document in _names(documents, losses):
         losses["zeros' alternative referents"] += sum(len(zero.alternatives) for zero in document.zeros)
-        losses["documents' base phrases"] += bool(document.words)
+        losses["documents' own words and verb tags"] += bool(document.words or document.verbs)
         losses["documents without text"] += not document.text.strip()
         file.write(serialize(annotate(tokenize(document, name), document, first_number, losses)))
         first_number += len(document.entities)

@@ -16,8 +16,17 @@ _READERS = {
     ".conllu": (".corefud", "read"),
     ".knp": (".knp", "read"),
     ".id": (".knp", "read_listed"),
+    ".conll": (".conll2012", "read"),
+    ".kim": (".tagged", "read"),
+    ".json": (".nikl", "read"),
 }
-_WRITERS = {".jsonl": ".jsonl", ".conllu": ".corefud_writer"}
+_WRITERS = {".jsonl": ".jsonl", ".conllu": ".corefud_writer", ".conll": ".conll2012", ".kim": ".tagged"}
+
+
+def suffix_of(path: Path) -> str:
+    """The extension in lower case. OntoNotes' `.v4_gold_conll` and its like count as `.conll`."""
+    suffix = path.suffix.lower()
+    return ".conll" if suffix.endswith("_conll") else suffix
 
 
 def corpus_files(path: Path) -> list[Path]:
@@ -25,10 +34,10 @@ def corpus_files(path: Path) -> list[Path]:
     if not path.exists():
         raise InputError(f"cannot read {path}: no such file")
     if not path.is_dir():
-        if path.suffix.lower() not in _READERS:
+        if suffix_of(path) not in _READERS:
             raise InputError(f"{path}: unknown corpus format; the extension must be one of {', '.join(_READERS)}")
         return [path]
-    files = [file for file in sorted(path.rglob("*")) if file.suffix.lower() in _READERS.keys() - {".id"}]
+    files = [file for file in sorted(path.rglob("*")) if suffix_of(file) in _READERS.keys() - {".id"}]
     if not files:
         raise InputError(f"{path} holds no corpus file")
     return files
@@ -37,7 +46,7 @@ def corpus_files(path: Path) -> list[Path]:
 def read_corpus(path: Path, losses: Counter[str] | None = None) -> Iterator[Document]:
     """Read a file or folder. `losses` counts what the files hold and a `Document` cannot."""
     for file in corpus_files(path):
-        module, function = _READERS[file.suffix.lower()]
+        module, function = _READERS[suffix_of(file)]
         yield from getattr(import_module(module, __package__), function)(file, Counter() if losses is None else losses)
 
 

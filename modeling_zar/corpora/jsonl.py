@@ -13,7 +13,7 @@ from ..model.document import OUTSIDE, ROLES, Document, Span, Zero, checked_list,
 from ..model.errors import InputError
 from .files import at, numbered_lines
 
-_FIELDS = ("id", "language", "text", "entities", "zeros", "words")
+_FIELDS = ("id", "language", "text", "entities", "zeros", "words", "verbs")
 
 
 def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -56,11 +56,11 @@ def from_record(record: dict[str, Any]) -> Document:
         mentions = entity.get("mentions") if isinstance(entity, dict) else entity
         entities.append(sorted(_span(mention, text) for mention in checked_list(mentions, "entities[]")))
     zeros = [_zero(zero, text, len(entities)) for zero in checked_list(record.get("zeros", []), "zeros")]
-    words = [_span(word, text) for word in checked_list(record.get("words", []), "words")]
+    words, verbs = ([_span(one, text) for one in checked_list(record.get(key, []), key)] for key in ("words", "verbs"))
     meta = {key: value for key, value in record.items() if key not in _FIELDS}
     if meta.pop("restored", None) is not None and isinstance(meta.get("meta"), dict):  # a result's own fields
         meta = meta.pop("meta") | meta
-    return Document(text, record.get("id"), language, entities, zeros, words, meta)
+    return Document(text, record.get("id"), language, entities, zeros, words, meta, verbs)
 
 
 def _span(value: Any, text: str) -> Span:
@@ -109,6 +109,7 @@ def to_record(document: Document) -> dict[str, Any]:
         "entities": [[list(span) for span in entity] for entity in document.entities],
         "zeros": zeros,
         **({"words": [list(span) for span in document.words]} if document.words else {}),
+        **({"verbs": [list(span) for span in document.verbs]} if document.verbs else {}),
     }
 
 

@@ -153,11 +153,13 @@ def _convert(parsed: rhoknp.Document, name: str) -> Document:
     for phrase in phrases:
         if (predicate := _predicate(phrase, spans)) is None:
             continue
+        document.verbs.append(predicate)
         for case, role in _CASES.items():
             arguments = phrase.pas.get_arguments(case, relax=False)
             if arguments and all(argument.type in _ZERO_TYPES for argument in arguments):
                 first, *rest = sorted(dict.fromkeys(map(referent, arguments)), key=lambda r: isinstance(r, str))
                 index, outside = (None, first) if isinstance(first, str) else (first, None)
                 document.zeros.append(Zero(predicate, role, index, outside, tuple(rest)))
+    document.verbs.sort()
     document.zeros.sort(key=lambda zero: zero.predicate)
     return document

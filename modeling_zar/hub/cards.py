@@ -10,6 +10,7 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
+from ..model.configuration import ZarAntecedentConfig
 from ..model.document import MAX_CHARACTERS
 from ..model.errors import InputError
 from ..model.pipeline import TASK
@@ -26,10 +27,10 @@ _MEASURES = {
 }
 _NAMES = {"ar": "Arabic", "es": "Spanish", "ja": "Japanese", "ko": "Korean"}
 _EXAMPLES = {
-    "ko": "소녀는 도서관에 갔다. 책을 빌렸다.",
-    "ar": "وصلت الطالبة إلى المكتبة. ثم استعارت كتابا.",
-    "ja": "少女は図書館へ行った。本を借りた。",
-    "es": "La niña fue a la biblioteca. Pidió un libro.",
+    "ko": ("소녀는 도서관에 갔다. 책을 빌렸다.", "빌렸다"),
+    "ar": ("وصلت الطالبة إلى المكتبة. ثم استعارت كتابا.", "استعارت"),
+    "ja": ("少女は図書館へ行った。本を借りた。", "借りた"),
+    "es": ("La niña fue a la biblioteca. Pidió un libro.", "Pidió"),
 }
 
 
@@ -57,7 +58,7 @@ def _scores(run: dict[str, Any], evaluation: dict[str, Any]) -> Iterator[tuple[s
             yield title, {name: group[name].get("f1", group[name].get("accuracy")) for name in _MEASURES}
     for entry in [] if evaluation else run.get("log", []):
         if "eval_score" in entry and run["kept"] == f"checkpoint-{entry['step']}":
-            names = [key.removeprefix("eval_").removesuffix("_conll") for key in entry if key.endswith("_conll")]
+            names = [found[1] for key in entry if (found := re.fullmatch(r"eval_(.*)_(?:conll|accuracy)", key))]
             for name, file in zip(names, run["settings"]["validation"], strict=False):
                 own = {measure: entry[key] for measure in _MEASURES if (key := f"eval_{name}_{measure}") in entry}
                 yield f"validation: {_title(file)}", own
@@ -78,6 +79,7 @@ def model_card(folder: Path, config: dict[str, Any], name: str, adapter: bool) -
         for title, figures in scores
         for measure, value in figures.items()
     ]
+    text, verb = next((own for code, own in _EXAMPLES.items() if code in config["languages"]), ("...", "..."))
     base = config.get("encoder_name")
     data = ModelCardData(
         language=config["languages"],
@@ -95,7 +97,9 @@ def model_card(folder: Path, config: dict[str, Any], name: str, adapter: bool) -
         name=name,
         adapter=adapter,
         language_names=[_NAMES.get(code, code) for code in config["languages"]],
-        example=next((text for language, text in _EXAMPLES.items() if language in config["languages"]), "..."),
+        example=text,
+        predicate=[text.index(verb), text.index(verb) + len(verb)],
+        searches=config["model_type"] == ZarAntecedentConfig.model_type,
         layers=config["text_config"]["num_hidden_layers"],
         measures=_MEASURES,
         scores=scores,

@@ -29,9 +29,10 @@ _MODEL_NEEDS = ("numpy", "py3langid", "regex", "sentencex", "tqdm")
 _IN_THE_IMAGE = "torch>=2.5.1,<3\ntransformers>=4.51.3,<6\n"
 _ENTRY = '''"""What the config points at. Transformers 4 copies only the files that this one names."""
 
-from .configuration import ZarJointConfig
+from .configuration import ZarAntecedentConfig, ZarJointConfig
 from .modeling import ZarForJointCoreference
 from .pipeline import ZeroAnaphoraPipeline
+from .search import ZarForAntecedentSearch
 '''
 
 
@@ -45,8 +46,8 @@ def _write_merged(source: str, folder: Path) -> None:
     resolve = load(source, device="cpu")
     config = resolve.model.config
     config.auto_map = {
-        "AutoConfig": "zar.ZarJointConfig",
-        "AutoModelForTokenClassification": "zar.ZarForJointCoreference",
+        "AutoConfig": f"zar.{type(config).__name__}",
+        "AutoModelForTokenClassification": f"zar.{type(resolve.model).__name__}",
     }
     config.custom_pipelines = {
         TASK: {"impl": "zar.ZeroAnaphoraPipeline", "pt": ["AutoModelForTokenClassification"], "type": "text"}
@@ -66,7 +67,8 @@ def _write_merged(source: str, folder: Path) -> None:
         shutil.copyfile(file, folder / file.name)
     imports = "".join(f"from .{file.stem} import __name__ as _\n" for file in code)
     (folder / "zar.py").write_text(_ENTRY + imports, encoding="utf-8")
-    (folder / "requirements.txt").write_text(requirements(_MODEL_NEEDS) + _IN_THE_IMAGE, encoding="utf-8")
+    needs = [*_MODEL_NEEDS, *["kiwipiepy"] * (getattr(config, "units", None) == "morphemes")]
+    (folder / "requirements.txt").write_text(requirements(needs) + _IN_THE_IMAGE, encoding="utf-8")
 
 
 def _write_adapter(source: str, folder: Path) -> None:

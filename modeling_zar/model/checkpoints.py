@@ -13,7 +13,7 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from transformers import MODEL_MAPPING, PreTrainedModel
 from transformers.utils import find_adapter_config_file, logging
 
-from .configuration import ZarJointConfig
+from .configuration import ZarConfig
 from .errors import ModelError, first_line
 
 _HUB_OPTIONS = ("cache_dir", "token", "local_files_only", "force_download")
@@ -48,7 +48,7 @@ def cache_first(name: str, file: str, options: dict[str, Any]) -> dict[str, Any]
     return options
 
 
-def load_encoder(config: ZarJointConfig, **options: Any) -> PreTrainedModel:
+def load_encoder(config: ZarConfig, **options: Any) -> PreTrainedModel:
     with loading_encoder(config.encoder_name):
         options = cache_first(str(config.encoder_name), "model.safetensors", options)
         return MODEL_MAPPING[type(config.text_config)].from_pretrained(  # AutoModel asks the Hub regardless
@@ -67,8 +67,8 @@ def load_adapter(model_class: Any, name: Any, options: dict[str, Any]) -> PreTra
         raise ModelError(f"{name} is an adapter: install peft to load it") from error
     hub = _chosen(options, _ADAPTER_OPTIONS)
     config = options.get("config")
-    if not isinstance(config, ZarJointConfig):
-        config = ZarJointConfig.from_pretrained(name, **hub)
+    if not isinstance(config, ZarConfig):
+        config = model_class.config_class.from_pretrained(name, **hub)
     model = model_class.from_encoder(config, **_chosen(options, _ENCODER_OPTIONS))
     merged = PeftModel.from_pretrained(model, str(name), torch_device="cpu", **hub).merge_and_unload()
     return merged.requires_grad_(True).eval()

@@ -30,11 +30,11 @@ class Node:
 
 
 Graph = list[Node]
-"""The candidate mentions and zeros of one text, in text order."""
+"""The candidate mentions of one text in text order, and its zeros, each after those that it points at."""
 
 
 def to_graph(nodes: Nodes, blocks: Iterable[Links]) -> Graph:
-    graph = [Node(*key, p) for key, p in zip(nodes.keys(), nodes.log_probs.exp().tolist(), strict=True)]
+    graph = [Node(*key, p) for key, p in zip(nodes.listed(), nodes.log_probs.exp().tolist(), strict=True)]
     for links in blocks:
         names = [NEW, *OUTSIDE, *links.columns.tolist()]
         values, columns = links.log_probs.exp().topk(min(KEPT_CHOICES, len(names)))
@@ -43,7 +43,7 @@ def to_graph(nodes: Nodes, blocks: Iterable[Links]) -> Graph:
     return graph
 
 
-def _survivors(graph: Graph) -> dict[int, int]:
+def surviving_mentions(graph: Graph) -> dict[int, int]:
     """For each mention, the one that stands for it: itself, or a likelier span that it crosses."""
     mentions = [index for index, node in enumerate(graph) if node.kind == MENTION]
     crossing: dict[int, list[int]] = defaultdict(list)
@@ -62,7 +62,7 @@ def _survivors(graph: Graph) -> dict[int, int]:
     return survivor
 
 
-def _cluster(graph: Graph, survivor: dict[int, int]) -> dict[int, int]:
+def cluster_mentions(graph: Graph, survivor: dict[int, int]) -> dict[int, int]:
     """The first mention of each surviving mention's entity."""
     first: dict[int, int] = {}
     for index in sorted(set(survivor.values())):
@@ -126,8 +126,8 @@ def _without_commas(span: Span, text: str) -> Span:
 
 
 def decode(graph: Graph, plain: PlainText) -> Document:
-    survivor = _survivors(graph)
-    first = _cluster(graph, survivor)
+    survivor = surviving_mentions(graph)
+    first = cluster_mentions(graph, survivor)
     beliefs = _beliefs(graph, survivor)
     chosen = {index: _answer(belief, first) for index, belief in beliefs.items()}
     answers = {index: answer for index, (answer, _) in chosen.items()}

@@ -63,6 +63,8 @@ class Document:
     words: list[Span] = field(default_factory=list)
     """The corpus's own units where spaces do not show them (KNP's base phrases), for scoring only."""
     meta: dict[str, Any] = field(default_factory=dict)
+    verbs: list[Span] = field(default_factory=list)
+    """The words that the corpus tags as verbs, if it has tags."""
 
 
 def checked_text(value: Any) -> str:

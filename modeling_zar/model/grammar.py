@@ -16,6 +16,7 @@ _QUOTE = regex.compile(
     regex.MULTILINE,
 )
 _ASIDE = regex.compile(r"\([^()\n]*\)|\[[^\[\]\n]*\]|《[^《》\n]*》|〈[^〈〉\n]*〉")
+_BARE_WORD = regex.compile(r"\w(?:[^(]*\w)?")  # it stops before a gloss in brackets
 FILLER = "\ufffc"
 REACH = 400  # characters before a predicate in which its clause is looked for
 
@@ -106,6 +107,14 @@ class Grammar:
     def write(self, site: Site, position: int, name: Mention) -> list[Edit]:
         """The edits that put the name there; none where it would not be grammatical."""
         return []
+
+    def noun_of(self, text: str, word: Span) -> Span:
+        """The name in a word, for a model that answers with words: without punctuation or a particle."""
+        found = _BARE_WORD.search(text, *word)
+        return Span(found.start(), found.start() + len(self.without_particle(found[0]))) if found else word
+
+    def without_particle(self, word: str) -> str:
+        return word
 
     def is_pronoun(self, mention: Mention) -> bool:
         return False

@@ -17,6 +17,7 @@ _NO_NAME = regex.compile(
 _NOUN = rf"[\p{{Han}}\p{{Katakana}}\p{{Latin}}ー々\d{FILLER}]"
 _COMPOUND = regex.compile(r"[\p{Han}\p{Katakana}ー々]")
 _SUFFIX = regex.compile(r"(?:さん|くん|ちゃん|さま|様|君|氏)?(?:たち|達)?")
+_PARTICLES = regex.compile(r"(?<=.)(?:から|まで|より|[はがをにのともでへ]){1,2}$")
 _COPULA = regex.compile(r"。|$|だ(?!け)|です|でし|であ|で、")
 
 _OPENER = (
@@ -72,6 +73,9 @@ class Japanese(Grammar):
         if _NO_NAME.fullmatch(name.text):
             return []
         return [Edit(position, position, _whole(name).typed() + ("を" if site.role == "object" else "が"))]
+
+    def without_particle(self, word: str) -> str:
+        return _PARTICLES.sub("", word)
 
     def is_pronoun(self, mention: Mention) -> bool:
         return bool(_PRONOUN.fullmatch(mention.text))

@@ -43,6 +43,10 @@ _MODIFIER = regex.compile(
 # A verb that hangs on the quote before it, or a pronoun that is the clause's subject after all.
 _NOTHING_BEFORE = regex.compile(r"(?:하고는?|하[며면매는]|이?라[고며는]|[이그저나너]는)(?!\w)")
 _SUBJECT_PARTICLE = regex.compile(r"(?:께서는?|[은는이가])$")
+_PARTICLE = regex.compile(
+    r"(.+?)((?:께서|에게서?|한테서?|에서|으?로부터|으?로서?|까지|부터|보다|처럼|에)[는도의]?|[와과][는의]|만[은이을]"
+    r"|이?라는|이?란|[은는이가을를의와과도])"
+)
 _WORD = regex.compile(rf"(?P<word>[\w{FILLER}]\S*?)(?P<stop>[,;:]?)[^\w\s{FILLER}]*(?:\s+|$)")
 
 _FINALS, _RIEUL, _NIEUN = 28, 8, 4
@@ -144,6 +148,16 @@ class Korean(Grammar):
         if mid_word or _NO_NAME.fullmatch(name.text) or _NOTHING_BEFORE.match(site.text, position):
             return []
         return [Edit(position, position, with_particle(name.typed(), site.role) + " ")]
+
+    def without_particle(self, word: str) -> str:
+        if _PRONOUN.fullmatch(word) or not (found := _PARTICLE.fullmatch(word)):
+            return word
+        noun, particle = found.groups()
+        after_consonant = particle in ("은", "이", "을", "과")
+        fits = (
+            particle not in "은는이가을를과와" or _final(noun[-1]) is None or ends_in_consonant(noun) == after_consonant
+        )
+        return noun.rstrip("\"'’”)》〉」』") or word if fits else word
 
     def is_pronoun(self, mention: Mention) -> bool:
         return bool(_PRONOUN.fullmatch(mention.text))

@@ -68,7 +68,7 @@ class _Layout:
         return torch.cat([(self.keys[rows][:, None] == self.keys[columns][None]).float(), shares], 2)
 
 
-def _signed_bucket(distance: Tensor, buckets: int) -> Tensor:
+def signed_bucket(distance: Tensor, buckets: int) -> Tensor:
     return distance_bucket(distance.abs(), buckets) + buckets * (distance < 0)
 
 
@@ -116,8 +116,8 @@ class Linker(nn.Module):
         dots = torch.einsum("rhd,chd->rch", query.unflatten(1, heads), key.unflatten(1, heads)) / self.head_size**0.5
 
         pair = nodes.kinds[rows][:, None] * len(KINDS) + nodes.kinds[columns][None]  # [rows, columns]
-        tokens = _signed_bucket(layout.first[rows][:, None] - layout.last[columns][None], TOKEN_BUCKETS)
-        sentences = _signed_bucket(layout.sentence[rows][:, None] - layout.sentence[columns][None], SENTENCE_BUCKETS)
+        tokens = signed_bucket(layout.first[rows][:, None] - layout.last[columns][None], TOKEN_BUCKETS)
+        sentences = signed_bucket(layout.sentence[rows][:, None] - layout.sentence[columns][None], SENTENCE_BUCKETS)
         own, other = nodes.spans[rows][:, None], nodes.spans[columns][None]
         overlap = (own[..., 0] < other[..., 1]) & (other[..., 0] < own[..., 1])
         hidden = (
@@ -142,7 +142,7 @@ def right_links(nodes: Nodes, gold: Gold) -> Tensor:
     A later mention is correct only for a zero whose entity has no earlier one. A zero of an entity that has no
     overt mention at all may take any outside referent, since its label does not say which.
     """
-    keys = nodes.keys()
+    keys = nodes.listed()
     right = np.zeros((len(keys), NO_LINK_COLUMNS + len(keys)), dtype=bool)
     overt: dict[int | str, list[int]] = {}
     for index, (span, kind) in enumerate(keys):

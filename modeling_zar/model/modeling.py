@@ -1,102 +1,55 @@
-"""The joint model: one encoder pass per window finds mentions and zeros, and one softmax links both."""
+"""The joint model: the encoder's windows give mentions, and `config.strategy` says how zeros join them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional, init
-from transformers import AutoModel, PreTrainedModel
-from transformers.utils import ModelOutput
+from torch.nn import functional
+from transformers import PreTrainedTokenizerBase
 
-from .checkpoints import is_adapter, load_adapter, load_encoder, loading_encoder
+from .clusters import ClusterChooser, gold_clusters, pick_loss, picked, shown_clusters
 from .configuration import ZarJointConfig
-from .decoding import Graph, to_graph
-from .document import Span
+from .decoding import Graph, cluster_mentions, decode, surviving_mentions, to_graph
+from .document import Document, Span
+from .gaps import GapIdentifier, Gaps, identification_loss, identify
 from .linker import Linker, link_losses, right_links
-from .nodes import MENTION, SUBJECT, Gold, Nodes
+from .markers import MarkedText
+from .nodes import MENTION, Gold, Nodes, Zeros
+from .passages import Passage
 from .predicates import token_labels
+from .pretrained import Advance, ZarOutput, ZarPreTrainedModel
 from .spans import SpanHead
 from .windows import EncodedText, Window
 
-HEADS = ("classifier", "span_head", "linker")
-BATCH_TOKENS, PAD_MULTIPLE = 2048, 16
 # Mentions outnumber zeros five to one, and zeros are the point.
 TAG_WEIGHT, SPAN_WEIGHT, ZERO_LINK_WEIGHT = 1.5, 0.5, 2.0
-
-
-@dataclass
-class ZarJointOutput(ModelOutput):
-    """`logits` is [batch, tokens, labels]: which arguments of the predicate at each token are omitted."""
-
-    loss: Tensor | None = None
-    logits: Tensor | None = None
 
 
 @dataclass
 class _Pass:
     """One window after the encoder."""
 
-    text: int
     window: Window
     states: Tensor  # [tokens, hidden], without special tokens
-
-
-class ZarPreTrainedModel(PreTrainedModel):
-    config_class = ZarJointConfig
-    base_model_prefix = "encoder"
-    supports_gradient_checkpointing = True
-    _supports_sdpa = True
-
-    @torch.no_grad()
-    def _init_weights(self, module: nn.Module) -> None:
-        if isinstance(module, nn.Linear):
-            init.normal_(module.weight, std=0.5 * module.in_features**-0.5)
-            init.zeros_(module.bias)
-        elif isinstance(module, nn.Embedding):
-            init.normal_(module.weight, std=0.3)
-        elif isinstance(module, nn.LayerNorm):
-            init.ones_(module.weight)
-            init.zeros_(module.bias)
 
 
 class ZarForJointCoreference(ZarPreTrainedModel):
     """Finds overt mentions and zeros in raw text, and links both to their antecedents."""
 
+    config_class = ZarJointConfig
+
     def __init__(self, config: ZarJointConfig) -> None:
         super().__init__(config)
-        self.encoder = _without_pooler(AutoModel.from_config(config.text_config))
-        self.dropout = nn.Dropout(config.head_dropout)
         self.classifier = nn.Linear(config.text_config.hidden_size, config.num_labels)
         self.span_head = SpanHead(config)
         self.linker = Linker(config)
+        if config.strategy != "end_to_end":
+            self.identifier = GapIdentifier(config)
+        if config.strategy == "pipeline":
+            self.chooser = ClusterChooser(config)
         self.post_init()
-
-    @classmethod
-    def from_encoder(cls, config: ZarJointConfig, **kwargs: Any) -> "ZarForJointCoreference":
-        """The pretrained encoder that `config` names, with new heads unless it has trained ones. `kwargs` load it."""
-        if config.continues_model:
-            with loading_encoder(config.encoder_name):
-                model = cls.from_pretrained(config.encoder_name, **kwargs)
-            config.text_config = model.config.text_config
-            model.config = config
-            return model
-        encoder = _without_pooler(load_encoder(config, **kwargs))
-        with torch.device("meta"):
-            model = cls(config)
-        model.encoder = encoder
-        config.text_config = encoder.config
-        for name in HEADS:
-            getattr(model, name).to_empty(device=encoder.device).apply(model._init_weights)
-        return model
-
-    @classmethod
-    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
-        """Load merged weights as usual, or an adapter, which is merged into the encoder that its config names."""
-        if is_adapter(pretrained_model_name_or_path, kwargs):
-            return load_adapter(cls, pretrained_model_name_or_path, kwargs)
-        return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
 
     def forward(
         self,
@@ -105,91 +58,168 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         token_type_ids: Tensor | None = None,
         texts: Sequence[EncodedText] | None = None,
         labels: Sequence[Gold] | None = None,
+        marked: Sequence[tuple[EncodedText, Gold]] = (),
         **kwargs: Any,
-    ) -> ZarJointOutput:
-        """Return per-token `logits` for `input_ids`, or the training `loss` for whole `texts` and their `labels`."""
+    ) -> ZarOutput:
+        """Return per-token `logits` for `input_ids`, or the training `loss` for whole `texts` and their `labels`.
+
+        The `joint` strategy also trains on each text and its labels with the zeros `marked`.
+        """
         if texts is not None and labels is not None:
-            return ZarJointOutput(loss=self._loss(texts, labels))
+            return ZarOutput(loss=self._loss(texts, labels, marked))
         segments = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **segments).last_hidden_state
-        return ZarJointOutput(logits=self.classifier(states.to(self.classifier.weight.dtype)))
+        return ZarOutput(logits=self.classifier(states.to(self.classifier.weight.dtype)))
 
     @torch.no_grad()
-    def _predict(
+    def _resolve(
+        self, passages: Sequence[Passage], tokenizer: PreTrainedTokenizerBase, advance: Advance | None = None
+    ) -> list[Document]:
+        texts = [EncodedText(passage.plain, tokenizer, self.config) for passage in passages]
+        if self.config.strategy == "end_to_end":
+            found = self._nodes(texts, [passage.zeros for passage in passages], advance)
+            graphs = [self._graph(nodes, text) for nodes, text in zip(found, texts, strict=True)]
+        elif self.config.strategy == "pipeline":
+            graphs = list(map(self._pipeline_graph, passages, texts, self._passes(texts, advance)))
+        else:
+            graphs = self._joint_graphs(passages, texts, tokenizer, advance)
+        return [decode(graph, passage.plain) for graph, passage in zip(graphs, passages, strict=True)]
+
+    @torch.no_grad()
+    def _detect(self, passages: Sequence[Passage], tokenizer: PreTrainedTokenizerBase) -> list[Zeros]:
+        """The zeros that `end_to_end` finds, for a model that detects none."""
+        texts = [EncodedText(passage.plain, tokenizer, self.config) for passage in passages]
+        return [
+            {key: p for key, p in zip(n.listed(), n.log_probs.exp().tolist(), strict=True) if key[1] != MENTION}
+            if n
+            else {}
+            for n in self._nodes(texts, [None] * len(texts))
+        ]
+
+    def _nodes(
         self,
         texts: Sequence[EncodedText],
-        predicates: Sequence[list[Span] | None],
-        advance: Callable[[int], Any] | None = None,
-    ) -> list[Graph]:
-        """Score the links of each text. Given `predicates` are its zero subjects; `advance` is told of tokens done."""
-        zeros = [None if spans is None else [(span, SUBJECT) for span in spans] for spans in predicates]
+        zeros: Sequence[Zeros | None],
+        advance: Advance | None = None,
+        known: Sequence[list[Span]] | None = None,
+    ) -> list[Nodes | None]:
+        """Each text's candidate mentions, its `known` mentions, and its given or detected zeros."""
         parts: list[list[tuple[int, Nodes]]] = [[] for _ in texts]
-        for one in self._encode(texts):
+        for index, one in self._encode(texts, advance):
             with self._full_precision():
-                logits = self.classifier(one.states)
-                nodes, _ = self.span_head(one.states, logits, texts[one.text], one.window, zeros[one.text])
-            parts[one.text].append((one.window.start, nodes))
-            if advance:
-                advance(one.window.end - one.window.owned)
-        graphs: list[Graph] = [[] for _ in texts]
-        for index, (text, found) in enumerate(zip(texts, parts, strict=True)):
-            if found:
-                nodes = Nodes.in_text_order([nodes for _, nodes in sorted(found, key=lambda part: part[0])])
-                with self._full_precision():
-                    graphs[index] = to_graph(nodes, self.linker(nodes, text))
+                logits, sure = self.classifier(one.states), known[index] if known else []
+                nodes, _ = self.span_head(one.states, logits, texts[index], one.window, zeros[index], known=sure)
+            parts[index].append((one.window.start, nodes))
+        ordered = ([nodes for _, nodes in sorted(found, key=lambda part: part[0])] for found in parts)
+        return [Nodes.in_text_order(found) if found else None for found in ordered]
+
+    def _graph(self, nodes: Nodes | None, text: EncodedText) -> Graph:
+        with self._full_precision():
+            return to_graph(nodes, self.linker(nodes, text)) if nodes else []
+
+    def _pipeline_graph(self, passage: Passage, text: EncodedText, passes: list[_Pass]) -> Graph:
+        if not passes:
+            return []
+        with self._full_precision():
+            gaps = Gaps(text, _owned_states(passes))
+            zeros = identify(gaps, self.identifier(gaps), passage.verbs) if passage.zeros is None else passage.zeros
+            nodes = Nodes.in_text_order([self.span_head(one.states, None, text, one.window, {})[0] for one in passes])
+            graph = self._graph(nodes, text)
+            clusters = cluster_mentions(graph, surviving_mentions(graph))
+            shown = shown_clusters(clusters, nodes.spans[:, 0].tolist(), [span for span, _ in zeros], self.config)
+            return graph + picked(zeros, self.chooser(text, gaps, list(zeros), nodes, shown))
+
+    def _joint_graphs(
+        self,
+        passages: Sequence[Passage],
+        texts: Sequence[EncodedText],
+        tokenizer: PreTrainedTokenizerBase,
+        advance: Advance | None,
+    ) -> list[Graph]:
+        zeros = [passage.zeros or {} for passage in passages]
+        unknown = [index for index, passage in enumerate(passages) if passage.zeros is None and texts[index].windows]
+        for index, passes in zip(unknown, self._passes([texts[index] for index in unknown]), strict=True):
+            with self._full_precision():
+                gaps = Gaps(texts[index], _owned_states(passes))
+                zeros[index] = identify(gaps, self.identifier(gaps), passages[index].verbs)
+        marked = [MarkedText(passage.plain.text, own) for passage, own in zip(passages, zeros, strict=True)]
+        texts = [EncodedText(one.plain, tokenizer, self.config) for one in marked]
+        markers = [sorted(one.markers.values()) for one in marked]
+        graphs = []
+        for index, nodes in enumerate(self._nodes(texts, [{} for _ in texts], advance, markers)):
+            one, whole = marked[index], set(markers[index])
+            nodes = nodes and nodes.select([span in whole or bool(one.to_unmarked(span)) for span, _ in nodes.listed()])
+            graphs.append(one.unmarked(self._graph(nodes, texts[index]), zeros[index]))
         return graphs
 
-    def _loss(self, texts: Sequence[EncodedText], labels: Sequence[Gold]) -> Tensor:
-        tags = [torch.as_tensor(token_labels(gold, text)) for gold, text in zip(labels, texts, strict=True)]
-        parts: list[list[Nodes]] = [[] for _ in texts]
+    def _loss(
+        self, texts: Sequence[EncodedText], labels: Sequence[Gold], marked: Sequence[tuple[EncodedText, Gold]]
+    ) -> Tensor:
+        every = self._passes([*texts, *(text for text, _ in marked)])
         losses = []
-        for one in list(self._encode(texts)):
-            text, gold, window = texts[one.text], labels[one.text], one.window
-            with self._full_precision():
-                states = self.dropout(one.states)
-                logits = self.classifier(states)
-                target = tags[one.text][window.start : window.end].to(logits.device)
-                losses.append(TAG_WEIGHT * functional.cross_entropy(logits, target, reduction="sum"))
-                nodes, span_loss = self.span_head(states, logits, text, window, list(gold.zeros), gold)
-            losses.append(SPAN_WEIGHT * span_loss)
-            parts[one.text].append(nodes)
-        for text, gold, found in zip(texts, labels, parts, strict=True):
-            nodes = Nodes.in_text_order(found)
-            right = right_links(nodes, gold)
-            weights = torch.where(nodes.kinds == MENTION, 1.0, ZERO_LINK_WEIGHT)
-            with self._full_precision():
-                losses += [link_losses(links, right) @ weights[links.rows] for links in self.linker(nodes, text)]
+        with self._full_precision():
+            for one in (one for passes in every for one in passes):
+                one.states = self.dropout(one.states)
+            for text, gold, passes in zip(texts, labels, every, strict=False):
+                losses.append(TAG_WEIGHT * self._tag_loss(text, gold, passes))
+                if self.config.strategy == "end_to_end":
+                    losses.append(self._chain_loss(text, gold, passes)[1])
+                    continue
+                gaps = Gaps(text, _owned_states(passes))
+                losses.append(
+                    TAG_WEIGHT * identification_loss(gaps, self.identifier(gaps), list(gold.zeros), gold.verbs)
+                )
+                if self.config.strategy == "pipeline":
+                    nodes, loss = self._chain_loss(text, Gold(gold.mentions), passes)
+                    losses += [loss, *(ZERO_LINK_WEIGHT * own for own in self._pick_losses(text, gold, gaps, nodes))]
+            for (text, gold), passes in zip(marked, every[len(texts) :], strict=True):
+                losses.append(self._chain_loss(text, gold, passes)[1])
         return torch.stack(losses).sum() / sum(len(text.ids) for text in texts)
 
-    def _encode(self, texts: Sequence[EncodedText]) -> Iterator[_Pass]:
-        """Run the encoder over every window, in batches of similar length."""
+    def _tag_loss(self, text: EncodedText, gold: Gold, passes: list[_Pass]) -> Tensor:
+        """Only `end_to_end` detects zeros by tags. The others have them for `logits`, and do not learn from them."""
+        tags = torch.as_tensor(token_labels(gold, text), device=self.device)
+        states = torch.cat([one.states for one in passes])
+        logits = self.classifier(states if self.config.strategy == "end_to_end" else states.detach())
+        targets = torch.cat([tags[one.window.start : one.window.end] for one in passes])
+        return functional.cross_entropy(logits, targets, reduction="sum")
+
+    def _chain_loss(self, text: EncodedText, gold: Gold, passes: list[_Pass]) -> tuple[Nodes, Tensor]:
+        """The candidates, and the loss of finding and linking them."""
+        zeros = dict.fromkeys(gold.zeros, 1.0)
+        parts, losses = zip(*(self.span_head(p.states, None, text, p.window, zeros, gold) for p in passes), strict=True)
+        nodes = Nodes.in_text_order(list(parts))
+        right = right_links(nodes, gold)
+        weights = torch.where(nodes.kinds == MENTION, 1.0, ZERO_LINK_WEIGHT)
+        linking = sum(link_losses(links, right) @ weights[links.rows] for links in self.linker(nodes, text))
+        return nodes, SPAN_WEIGHT * torch.stack(losses).sum() + linking
+
+    def _pick_losses(self, text: EncodedText, gold: Gold, gaps: Gaps, nodes: Nodes) -> list[Tensor]:
+        clusters = gold_clusters(nodes, gold)
+        shown = shown_clusters(clusters, nodes.spans[:, 0].tolist(), [span for span, _ in gold.zeros], self.config)
+        picks = self.chooser(text, gaps, list(gold.zeros), nodes, shown)
+        return [pick_loss(pick, clusters, own, gold) for pick, own in zip(picks, gold.zeros.values(), strict=True)]
+
+    def _encode(self, texts: Sequence[EncodedText], advance: Advance | None = None) -> Iterator[tuple[int, _Pass]]:
+        """Run the encoder over every window, in no fixed order. Each comes with its text's index."""
         queue = [(index, window) for index, text in enumerate(texts) for window in text.windows]
-        queue.sort(key=lambda item: item[1].end - item[1].start)
-        pad = self.config.text_config.pad_token_id or 0
-        while queue:
-            batch = [queue.pop()]
-            rows = [texts[batch[0][0]].input_ids(batch[0][1])]
-            # Few distinct lengths let the CPU's matrix kernels be reused.
-            length = min(-(-len(rows[0]) // PAD_MULTIPLE) * PAD_MULTIPLE, self.config.window_size)
-            while queue and (len(rows) + 1) * length <= BATCH_TOKENS:
-                row = texts[queue[-1][0]].input_ids(queue[-1][1])
-                if length - len(row) > 32:
-                    break
-                batch.append(queue.pop())
-                rows.append(row)
-            ids = torch.tensor([row + [pad] * (length - len(row)) for row in rows], device=self.device)
-            mask = torch.tensor([[1] * len(row) + [0] * (length - len(row)) for row in rows], device=self.device)
+        for batch, ids, mask in self._batches([texts[index].input_ids(window) for index, window in queue]):
             states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-            for (index, window), own in zip(batch, states.to(self.classifier.weight.dtype), strict=True):
+            for row, own in zip(batch, states.to(self.classifier.weight.dtype), strict=True):
+                index, window = queue[row]
                 skip = len(texts[index].prefix)
-                yield _Pass(index, window, own[skip : skip + window.end - window.start])
+                yield index, _Pass(window, own[skip : skip + window.end - window.start])
+                if advance:
+                    advance(texts[index].characters(window))
 
-    def _full_precision(self) -> torch.autocast:
-        """The heads are small and sum many logits, so mixed precision is for the encoder alone."""
-        return torch.autocast(self.device.type, enabled=False)
+    def _passes(self, texts: Sequence[EncodedText], advance: Advance | None = None) -> list[list[_Pass]]:
+        """Each text's windows, in order."""
+        passes: list[list[_Pass]] = [[] for _ in texts]
+        for index, one in self._encode(texts, advance):
+            passes[index].append(one)
+        return [sorted(own, key=lambda one: one.window.owned) for own in passes]
 
 
-def _without_pooler(encoder: PreTrainedModel) -> PreTrainedModel:
-    if getattr(encoder, "pooler", None) is not None:
-        encoder.pooler = None
-    return encoder
+def _owned_states(passes: list[_Pass]) -> Tensor:
+    """One vector for each token of a text: [tokens, hidden]."""
+    return torch.cat([one.states[one.window.owned - one.window.start :] for one in passes])

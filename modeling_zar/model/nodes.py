@@ -9,6 +9,8 @@ from .document import Span
 
 MENTION, SUBJECT, OBJECT = KINDS = range(3)
 KIND_OF_ROLE = {"subject": SUBJECT, "object": OBJECT}
+Zeros = dict[tuple[Span, int], float]
+"""The probability of each predicate and kind."""
 
 
 @dataclass
@@ -31,7 +33,11 @@ class Nodes:
         order = order[torch.argsort(2 * spans[order, 0] + (kinds[order] == MENTION), stable=True)]
         return cls(*(column[order] for column in (spans, kinds, *rest)))
 
-    def keys(self) -> list[tuple[Span, int]]:
+    def select(self, keep: list[bool]) -> "Nodes":
+        mask = self.kinds.new_tensor(keep).bool()
+        return Nodes(*(getattr(self, f.name)[mask] for f in fields(self)))
+
+    def listed(self) -> list[tuple[Span, int]]:
         return [(Span(*span), kind) for span, kind in zip(self.spans.tolist(), self.kinds.tolist(), strict=True)]
 
 
@@ -43,6 +49,8 @@ class Gold:
     """Each mention's entity."""
     zeros: dict[tuple[Span, int], list[int | str]] = field(default_factory=dict)
     """The right referents of each predicate and kind."""
+    verbs: list[Span] | None = None
+    """The words that the corpus tags as verbs."""
 
 
 def distance_bucket(distance: Tensor, buckets: int) -> Tensor:

@@ -7,6 +7,7 @@ odd spaces, Arabic diacritics and tatweel cannot change an answer.
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
@@ -60,3 +61,7 @@ class PlainText:
         while start < end and self.text[end - 1].isspace():
             end -= 1
         return Span(start, max(start, end))
+
+    def visible(self, spans: Iterable[Span]) -> list[Span]:
+        """The plain spans of those that hold something visible."""
+        return [span for span in map(self.to_plain, spans) if span.start < span.end]

@@ -2,20 +2,22 @@
 
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from tqdm import tqdm
 from transformers import Pipeline
 
-from .decoding import Graph, decode
+from .configuration import ZarAntecedentConfig
 from .document import Document, Span
 from .errors import InputError, LanguageWarning
 from .languages import language_code, language_of
+from .nodes import SUBJECT
+from .normalizing import PlainText
+from .passages import Passage
 from .restoring import DEFAULT_THRESHOLD, restore
 from .results import Request, to_result
-from .windows import EncodedText
 
 TASK = "zero-anaphora"
 BATCH_TEXTS, BATCH_CHARACTERS = 64, 20_000
@@ -24,9 +26,8 @@ BATCH_TEXTS, BATCH_CHARACTERS = 64, 20_000
 @dataclass
 class _Job:
     request: Request
-    text: EncodedText
-    language: str | None
-    given: dict[Span, list[Span]] | None
+    passage: Passage
+    given: dict[Span, list[Span]]
     """Each given predicate in the plain text, and the user's own spans of it."""
 
 
@@ -45,6 +46,7 @@ class ZeroAnaphoraPipeline(Pipeline):
 
     _load_tokenizer = True
     _load_processor = _load_image_processor = _load_feature_extractor = _load_video_processor = False
+    _detector: Callable[[], Pipeline] | None = None  # loads what finds the zeros, for a model that detects none
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         options = {name: value for name, value in options.items() if value is not None}
@@ -74,49 +76,56 @@ class ZeroAnaphoraPipeline(Pipeline):
 
     def _stream(self, batches: Iterator[list[_Job]], progress: bool, options: dict[str, Any]) -> Iterator[Any]:
         interval = 0.5 if progress and sys.stderr.isatty() else 10
-        with tqdm(unit=" tokens", delay=3, mininterval=interval, leave=False, disable=not progress) as bar:
+        with tqdm(unit=" characters", delay=3, mininterval=interval, leave=False, disable=not progress) as bar:
             for jobs in batches:
-                tokens = sum(len(job.text.ids) for job in jobs)
-                bar.total = bar.n + tokens if tokens > BATCH_CHARACTERS else None  # a long document has a known end
+                size = sum(len(job.passage.plain.text) for job in jobs)
+                bar.total = bar.n + size if size > 2 * BATCH_CHARACTERS else None  # a long document has a known end
                 for outputs in zip(jobs, self._forward(jobs, advance=bar.update), strict=True):
                     yield self.postprocess(outputs, **options)
 
     def preprocess(self, input_: Any, language: str | None = None, **_: Any) -> Any:
         request = Request.parse(input_)
         config = self.model.config
-        text = EncodedText(request.text, self.tokenizer, config)
+        if request.predicates is None and self._needs_zeros and self._detector is None:
+            raise InputError('this model does not detect zeros: pass a record with "text" and "predicates"')
+        plain = PlainText(request.text)
         stated = request.language or language
-        code = language_code(stated) if stated else language_of(text.plain.text, config.languages)
+        code = language_code(stated) if stated else language_of(plain.text, config.languages)
         if code not in config.languages:
             name = "a text" if request.id is None else f"text {request.id}"
             message = f"{name} is in none of the model's languages ({', '.join(config.languages)}): nothing resolved"
             warnings.warn(message, LanguageWarning, stacklevel=2)
-            text.windows, code = [], None
+            code = None
         given: dict[Span, list[Span]] = {}
         for span in request.predicates or []:
-            plain = text.plain.to_plain(span)
-            if plain.start < plain.end:
-                given.setdefault(plain, []).append(span)
-        return _Job(request, text, code, None if request.predicates is None else given)
+            for own in plain.visible([span]):
+                given.setdefault(own, []).append(span)
+        zeros = None if request.predicates is None else {(span, SUBJECT): 1.0 for span in given}
+        return _Job(request, Passage(plain, code, zeros, plain.visible(request.verbs) or None), given)
+
+    @property
+    def _needs_zeros(self) -> bool:
+        return self.model.config.model_type == ZarAntecedentConfig.model_type
 
     def _forward(self, input_tensors: Any, advance: Any = None, **_: Any) -> Any:
         jobs: list[_Job] = input_tensors
-        predicates = [None if job.given is None else list(job.given) for job in jobs]
-        return self.model._predict([job.text for job in jobs], predicates, advance)
+        passages = [job.passage for job in jobs if job.passage.language]
+        raw = [passage for passage in passages if passage.zeros is None]
+        if raw and self._needs_zeros and self._detector:
+            detector = self._detector()
+            for passage, zeros in zip(raw, detector.model._detect(raw, detector.tokenizer), strict=True):
+                passage.zeros = {zero: probability for zero, probability in zeros.items() if zero[1] == SUBJECT}
+        documents = iter(self.model._resolve(passages, self.tokenizer, advance))
+        return [next(documents) if job.passage.language else Document(job.request.text) for job in jobs]
 
     def postprocess(self, model_outputs: Any, **options: Any) -> dict[str, Any]:
-        job, graph = model_outputs
-        document = _document(job, graph)
-        return to_result(document, restore(document, job.text.plain, **options))
-
-
-def _document(job: _Job, graph: Graph) -> Document:
-    plain, request = job.text.plain, job.request
-    document = replace(decode(graph, plain), id=request.id, language=job.language, meta=request.meta)
-    if job.given:
-        given = {plain.to_original(span): own for span, own in job.given.items()}
-        document.zeros = [replace(zero, predicate=span) for zero in document.zeros for span in given[zero.predicate]]
-    return document
+        job, found = model_outputs
+        plain, request = job.passage.plain, job.request
+        document = replace(found, id=request.id, language=job.passage.language, meta=request.meta)
+        if job.given:
+            given = {plain.to_original(span): own for span, own in job.given.items()}
+            document.zeros = [replace(zero, predicate=span) for zero in found.zeros for span in given[zero.predicate]]
+        return to_result(document, restore(document, plain, **options))
 
 
 def _batches(jobs: Iterator[_Job], size: int) -> Iterator[list[_Job]]:

@@ -5,7 +5,7 @@ import regex
 
 from .configuration import LABELS
 from .document import Span
-from .nodes import OBJECT, SUBJECT, Gold
+from .nodes import OBJECT, SUBJECT, Gold, Zeros
 from .windows import EncodedText, Window
 
 B_SUBJECT, B_OBJECT, B_BOTH = (LABELS.index(f"B-ZERO_{name}") for name in ("SUBJECT", "OBJECT", "BOTH"))
@@ -33,12 +33,12 @@ def find_zeros(
     edge_logits: np.ndarray,  # [edges, 2]: a predicate's first character, its last
     text: EncodedText,
     window: Window,
-) -> dict[tuple[Span, int], float]:
+) -> Zeros:
     """The predicate, kind and probability of each zero that the window owns."""
     omitted = probabilities[:, [B_SUBJECT, B_OBJECT]] + probabilities[:, [B_BOTH]]  # [tokens, 2]
     continues = probabilities[:, INSIDE].sum(1) > 0.5
     tokens = text.token_at[chars] - window.start
-    found: dict[tuple[Span, int], float] = {}
+    found: Zeros = {}
     previous = Span(0, 0)
     for first in np.flatnonzero(omitted.max(1) > MIN_PROBABILITY):
         last = first

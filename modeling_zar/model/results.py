@@ -18,9 +18,13 @@ class Request:
     language: str | None = None
     predicates: list[Span] | None = None
     meta: dict[str, Any] = field(default_factory=dict)
+    verbs: list[Span] = field(default_factory=list)
+    """A corpus's tags, which only evaluation passes."""
 
     @classmethod
     def parse(cls, record: Any) -> "Request":
+        if isinstance(record, cls):
+            return record
         if isinstance(record, str):
             return cls(checked_text(record))
         if not isinstance(record, Mapping):

@@ -4,6 +4,7 @@ A token often holds a noun with its particle or clitic, so edges are scored on c
 vector, its place in the token and its neighbouring letters. Likely first and last characters are then paired.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from torch.nn import functional
 
 from .configuration import ZarJointConfig
 from .document import Span
-from .nodes import KINDS, MENTION, SUBJECT, Gold, Nodes, distance_bucket
+from .nodes import KINDS, MENTION, SUBJECT, Gold, Nodes, Zeros, distance_bucket
 from .predicates import find_zeros
 from .windows import EDGE_REACH, EncodedText, Window
 
@@ -62,23 +63,27 @@ class SpanHead(nn.Module):
     def forward(
         self,
         states: Tensor,  # [tokens, hidden], without special tokens
-        tag_logits: Tensor,  # [tokens, labels]
+        tag_logits: Tensor | None,  # [tokens, labels]
         text: EncodedText,
         window: Window,
-        zeros: list[tuple[Span, int]] | None = None,
+        zeros: Zeros | None = None,
         gold: Gold | None = None,
+        known: Sequence[Span] = (),
     ) -> tuple[Nodes, Tensor]:
-        """Return the window's nodes and, with `gold`, the summed loss. Given `zeros` replace detection."""
+        """Return the window's nodes and, with `gold`, the summed loss.
+
+        Given `zeros` replace detection by `tag_logits`. `known` spans are mentions whatever their scores.
+        """
         edges = self._edges(states, text, window)
         sums = functional.pad(states.cumsum(0), (0, 0, 1, 0))  # [tokens + 1, hidden], for means over spans
-        mentions, loss = self._mentions(states, sums, edges, text, window, gold)
-        if zeros is None:
+        mentions, loss = self._mentions(states, sums, edges, text, window, gold, known)
+        if zeros is None and tag_logits is not None:
             predicate_logits = edges.logits[:, PREDICATE_FIRST:].cpu().numpy()
             found = find_zeros(
                 tag_logits.softmax(-1).cpu().numpy(), edges.chars.cpu().numpy(), predicate_logits, text, window
             )
         else:
-            found = {zero: 1.0 for zero in zeros if text.owns(window, zero[0].start)}
+            found = {zero: p for zero, p in (zeros or {}).items() if text.owns(window, zero[0].start)}
         return Nodes.in_text_order([mentions, self._zeros(states, sums, found, text, window)]), loss
 
     def _edges(self, states: Tensor, text: EncodedText, window: Window) -> _Edges:
@@ -100,7 +105,14 @@ class SpanHead(nn.Module):
         return _Edges(offsets, token, vectors, self.edge_scores(vectors) + EDGE_PRIOR)
 
     def _mentions(
-        self, states: Tensor, sums: Tensor, edges: _Edges, text: EncodedText, window: Window, gold: Gold | None
+        self,
+        states: Tensor,
+        sums: Tensor,
+        edges: _Edges,
+        text: EncodedText,
+        window: Window,
+        gold: Gold | None,
+        known: Sequence[Span],
     ) -> tuple[Nodes, Tensor]:
         owned = edges.tokens >= window.owned - window.start
         is_first = _best(edges.logits[:, MENTION_FIRST], MIN_EDGE_LOGIT, len(states))
@@ -110,6 +122,9 @@ class SpanHead(nn.Module):
             targets = self._edge_targets(edges.chars, gold)
             loss = functional.binary_cross_entropy_with_logits(edges.logits, targets, reduction="sum")
             is_first, is_last = is_first | targets[:, MENTION_FIRST].bool(), is_last | targets[:, MENTION_LAST].bool()
+        if known:
+            sure = self._edge_targets(edges.chars, Gold(dict.fromkeys(known, 0))).bool()
+            is_first, is_last = is_first | sure[:, MENTION_FIRST], is_last | sure[:, MENTION_LAST]
         firsts, lasts = is_first.nonzero()[:, 0], (is_last & owned).nonzero()[:, 0]
         first, last, logits = self._pairs(states, edges, firsts, lasts)
         spans = torch.stack([edges.chars[first], edges.chars[last] + 1], 1)
@@ -118,6 +133,10 @@ class SpanHead(nn.Module):
             right = spans.new_tensor([tuple(span) in gold.mentions for span in spans.tolist()]).bool()
             loss = loss + functional.binary_cross_entropy_with_logits(logits, right.to(logits), reduction="sum")
             keep = keep | right
+        if known:
+            wanted = set(known)
+            sure = spans.new_tensor([tuple(span) in wanted for span in spans.tolist()]).bool()
+            keep, logits = keep | sure, logits.masked_fill(sure, torch.inf)
         first, last = first[keep], last[keep]
         start, end = edges.tokens[first], edges.tokens[last]
         parts = [states[start], states[end], _mean(sums, start, end), edges.vectors[first], edges.vectors[last]]
@@ -140,9 +159,7 @@ class SpanHead(nn.Module):
         )
         return firsts[i], lasts[j], logits
 
-    def _zeros(
-        self, states: Tensor, sums: Tensor, found: dict[tuple[Span, int], float], text: EncodedText, window: Window
-    ) -> Nodes:
+    def _zeros(self, states: Tensor, sums: Tensor, found: Zeros, text: EncodedText, window: Window) -> Nodes:
         chars = np.array([span for span, _ in found], dtype=np.int64).reshape(-1, 2)
         tokens = np.minimum(text.token_at[chars - np.array([0, 1])], window.end - 1) - window.start
         start, end = torch.as_tensor(tokens, device=states.device).unbind(1)

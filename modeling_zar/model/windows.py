@@ -50,21 +50,24 @@ def cut_windows(tokens: int, sentence_starts: list[int], size: int, context: int
     return windows
 
 
+def tokenize(text: str, tokenizer: PreTrainedTokenizerBase) -> tuple[list[int], np.ndarray, np.ndarray, list[int]]:
+    """The special tokens before a text, its own ids [tokens] and offsets [tokens, 2], and the special tokens after."""
+    encoding = tokenizer(text, return_offsets_mapping=True, verbose=False)
+    own = [i for i, sequence in enumerate(encoding.sequence_ids()) if sequence is not None]
+    first, last = (own[0], own[-1] + 1) if own else (0, 0)
+    ids = np.array(encoding["input_ids"][first:last], dtype=np.int64)
+    if tokenizer.unk_token_id is not None:  # a user's "</s>" or "<mask>" is text, not an order to the encoder
+        ids[np.isin(ids, tokenizer.all_special_ids)] = tokenizer.unk_token_id
+    offsets = np.array(encoding["offset_mapping"][first:last], dtype=np.int64).reshape(-1, 2)
+    return encoding["input_ids"][:first], ids, offsets, encoding["input_ids"][last:]
+
+
 class EncodedText:
     """A text's tokens and windows. All offsets here index `plain.text`."""
 
-    def __init__(self, text: str, tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig) -> None:
-        self.plain = PlainText(text)
-        plain = self.plain.text
-        encoding = tokenizer(plain, return_offsets_mapping=True, verbose=False)
-        own = [i for i, sequence in enumerate(encoding.sequence_ids()) if sequence is not None]
-        first, last = (own[0], own[-1] + 1) if own else (0, 0)
-        self.prefix: list[int] = encoding["input_ids"][:first]
-        self.suffix: list[int] = encoding["input_ids"][last:]
-        self.ids = np.array(encoding["input_ids"][first:last], dtype=np.int64)  # [tokens]
-        if tokenizer.unk_token_id is not None:  # a user's "</s>" or "<mask>" is text, not an order to the encoder
-            self.ids[np.isin(self.ids, tokenizer.all_special_ids)] = tokenizer.unk_token_id
-        self.offsets = np.array(encoding["offset_mapping"][first:last], dtype=np.int64).reshape(-1, 2)
+    def __init__(self, text: PlainText, tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig) -> None:
+        self.plain, plain = text, text.text
+        self.prefix, self.ids, self.offsets, self.suffix = tokenize(plain, tokenizer)
 
         self.code_points = np.frombuffer(plain.encode("utf-32-le"), dtype=np.uint32).astype(np.int64)
         positions = np.arange(len(plain))
@@ -85,6 +88,10 @@ class EncodedText:
         start, end = self.offsets[self.token_at[chars]].T
         near = (chars < end) & ((chars - start < EDGE_REACH) | (end - chars <= EDGE_REACH))
         return chars[near & (self.code_points[chars] > ord(" "))]
+
+    def characters(self, window: Window) -> int:
+        """How many the window owns."""
+        return int(np.diff(np.searchsorted(self.token_at, [window.owned, window.end]))[0])
 
     def owns(self, window: Window, char: int) -> bool:
         return bool(window.owned <= self.token_at[char] < window.end)

@@ -1,6 +1,7 @@
 """Scores per language and genre, with bootstrap intervals, as JSON or a table."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,16 +38,19 @@ class Scored:
     counts: Counts
 
 
-def intervals(documents: list[Counts]) -> dict[str, list[float]]:
-    """95% intervals of the headline figures, from resampling whole documents."""
+def resampled(documents: list[Counts]) -> Iterator[dict[str, dict[str, float]]]:
+    """The scores of each bootstrap sample of whole documents. The samples depend only on how many there are."""
     names = list(documents[0])
     table = np.array([[counts[name] for name in names] for counts in documents], dtype=float)  # [documents, names, 4]
     random = np.random.default_rng(0)
-    draws = []
     for _ in range(RESAMPLES):
         sums = table[random.integers(len(table), size=len(table))].sum(0).tolist()
-        found = scores({name: Count(*row) for name, row in zip(names, sums, strict=True)})
-        draws.append([found[name]["f1"] for name in HEADLINES])
+        yield scores({name: Count(*row) for name, row in zip(names, sums, strict=True)})
+
+
+def intervals(documents: list[Counts]) -> dict[str, list[float]]:
+    """95% intervals of the headline figures."""
+    draws = [[found[name]["f1"] for name in HEADLINES] for found in resampled(documents)]
     return dict(zip(HEADLINES, np.percentile(draws, [2.5, 97.5], axis=0).T.round(2).tolist(), strict=True))
 
 

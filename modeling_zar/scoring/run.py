@@ -13,9 +13,11 @@ from ..corpora.formats import corpus_files, read_corpus
 from ..corpora.jsonl import from_record
 from ..corpora.treebank import Treebank, read_treebanks
 from ..loading import load
+from ..model.configuration import ZarAntecedentConfig
 from ..model.document import Document
 from ..model.errors import InputError
 from ..model.languages import language_code, language_of
+from ..model.results import Request
 from .baselines import BASELINES, baseline
 from .chains import exact_match_counts
 from .mistakes import describe_mistakes
@@ -57,11 +59,11 @@ def _score(gold: Document, raw: Document, given: Document, file: str, window: in
 
 
 def _predict(resolve: Any, documents: list[Document], given: bool) -> list[Document]:
-    records: list[dict[str, Any]] = [{"id": d.id, "text": d.text, "language": d.language} for d in documents]
+    requests = [Request(d.text, d.id, d.language, verbs=d.verbs) for d in documents]
     if given:
-        for record, document in zip(records, documents, strict=True):
-            record["predicates"] = [zero.predicate for zero in document.zeros if zero.role == "subject"]
-    return [from_record(result) for result in resolve(records, progress=True)]
+        for request, document in zip(requests, documents, strict=True):
+            request.predicates = sorted({zero.predicate for zero in document.zeros if zero.role == "subject"})
+    return [from_record(result) for result in resolve(requests, progress=True)]
 
 
 def main(argv: Sequence[str]) -> None:
@@ -78,6 +80,8 @@ def main(argv: Sequence[str]) -> None:
     if args.predictions and any(treebank is None for _, treebank in pairs):
         raise InputError("--predictions needs CoNLL-U data: make it with `zar convert`")
     resolve = load(args.model, device=args.device)
+    if isinstance(resolve.model.config, ZarAntecedentConfig):
+        resolve.model.config.search_window = args.window
     documents = [document for document, _ in pairs]
     for document in documents:
         stated = document.language and language_code(document.language)

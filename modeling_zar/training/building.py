@@ -8,27 +8,69 @@ from peft import LoraConfig, get_peft_model
 from torch import nn
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
 
-from ..loading import load_tokenizer
+from ..loading import MODELS, load_tokenizer
 from ..model.checkpoints import cache_first, loading_encoder
-from ..model.configuration import ZarJointConfig
+from ..model.configuration import ZarConfig, ZarJointConfig
 from ..model.errors import InputError
-from ..model.modeling import HEADS, ZarForJointCoreference
 from .recipe import Settings
 
 MIN_WINDOW = 16
 _OF_AN_EXPORT = ("auto_map", "custom_pipelines")
+_VARIANTS = {
+    "zar-joint": ("strategy", "cluster_mention"),
+    "zar-antecedent": (
+        *("head", "layer_b_size", "lstm_size", "token_scheme", "units", "morpheme_scheme"),
+        *("search_window", "gamma", "tune_gamma", "train_windows"),
+    ),
+}
+_NOT_IN_THE_WEIGHTS = ("cluster_mention", "search_window", "gamma")
 
 
-def build_config(settings: Settings) -> tuple[ZarJointConfig, PreTrainedTokenizerBase]:
+def _variants(settings: Settings, model_type: str) -> dict[str, Any]:
+    """The fields of the config that the recipe sets."""
+    if model_type not in MODELS:
+        raise InputError(f"--model_type must be one of {', '.join(MODELS)}")
+    chosen = {}
+    for kind, names in _VARIANTS.items():
+        for name in names:
+            value = getattr(settings, name)
+            if value is not None and value is not False and value != []:
+                if kind != model_type:
+                    raise InputError(f"--{name} is a setting of {kind} models, and this one is {model_type}")
+                chosen[name] = value
+    if min(chosen.pop("train_windows", [0])) < 0:
+        raise InputError("--train_windows must be 0 or more sentences")
+    chosen.pop("tune_gamma", None)
+    if "search_window" in chosen:
+        window = str(chosen["search_window"])
+        if window != "all" and not window.isdecimal():
+            raise InputError("--search_window must be a number of sentences, or all")
+        chosen["search_window"] = None if window == "all" else int(window)
+    return chosen
+
+
+def _continued(trained: ZarConfig, name: str, settings: Settings) -> ZarConfig:
+    """A trained model keeps its own shape."""
+    values = {key: value for key, value in trained.to_dict().items() if key not in _OF_AN_EXPORT}
+    chosen = {"model_type": settings.model_type or trained.model_type}
+    chosen |= _variants(settings, chosen["model_type"])
+    for key, value in chosen.items():
+        if key not in _NOT_IN_THE_WEIGHTS and value != values[key]:
+            raise InputError(f"{settings.encoder} was trained with {key} {values[key]}, which cannot change to {value}")
+    return type(trained).from_dict(values | chosen | {"encoder_name": name, "continues_model": True})
+
+
+def build_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase]:
     name = os.path.abspath(settings.encoder) if os.path.exists(settings.encoder) else settings.encoder
     with loading_encoder(settings.encoder):
         options = cache_first(name, "tokenizer.json", {})
         encoder = AutoConfig.from_pretrained(name, trust_remote_code=False, **options)
-        if isinstance(encoder, ZarJointConfig):  # a trained model keeps its own shape
+        if isinstance(encoder, ZarConfig):
             tokenizer = load_tokenizer(name, encoder)
-            values = {key: value for key, value in encoder.to_dict().items() if key not in _OF_AN_EXPORT}
-            return ZarJointConfig.from_dict(values | {"encoder_name": name, "continues_model": True}), tokenizer
-        tokenizer = AutoTokenizer.from_pretrained(name, **options)
+        else:
+            tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if isinstance(encoder, ZarConfig):
+        return _continued(encoder, name, settings), tokenizer
     if not tokenizer.is_fast:
         raise InputError(f"{settings.encoder} has no fast tokenizer, which character offsets need")
     if not 0 <= settings.encoder_layers <= encoder.num_hidden_layers:
@@ -44,22 +86,21 @@ def build_config(settings: Settings) -> tuple[ZarJointConfig, PreTrainedTokenize
     positions = getattr(encoder, "max_position_embeddings", settings.window_size)
     if "roberta" in encoder.model_type or encoder.model_type == "camembert":
         positions -= encoder.pad_token_id + 1  # their positions start after the padding index
-    config = ZarJointConfig(
-        text_config=encoder,
-        encoder_name=name,
-        languages=[],
-        window_size=min(settings.window_size, tokenizer.model_max_length, positions),
-        left_context=settings.left_context,
-        head_size=settings.head_size,
-    )
+    model_type = settings.model_type or ZarJointConfig.model_type
+    chosen = _variants(settings, model_type)
+    if model_type == ZarJointConfig.model_type:
+        chosen |= {"left_context": settings.left_context, "head_size": settings.head_size}
+    size = min(settings.window_size, tokenizer.model_max_length, positions)
+    config = MODELS[model_type].config_class(encoder, encoder_name=name, languages=[], window_size=size, **chosen)
     return config, tokenizer
 
 
-def build_model(config: ZarJointConfig, settings: Settings, bf16: bool = False) -> Any:
-    """The whole model for full fine-tuning, or a `PeftModel` with LoRA on every linear layer of the encoder."""
+def build_model(config: ZarConfig, settings: Settings, bf16: bool = False) -> Any:
+    """The whole model for full fine-tuning or a frozen encoder, or a `PeftModel` with LoRA on its linear layers."""
     options = {"attn_implementation": settings.attn_implementation} if settings.attn_implementation else {}
-    model = ZarForJointCoreference.from_encoder(config, **options)
-    if not settings.lora_rank:
+    model = MODELS[config.model_type].from_encoder(config, **options)
+    model.encoder.requires_grad_(not settings.freeze_encoder)
+    if settings.freeze_encoder or not settings.lora_rank:
         return model
     if not 0 <= settings.lora_first_layer < config.text_config.num_hidden_layers:
         raise InputError("--lora_first_layer must be one of the encoder's layers, counted from 0")
@@ -67,7 +108,7 @@ def build_model(config: ZarJointConfig, settings: Settings, bf16: bool = False) 
     frozen = tuple(f".{layer}." for layer in range(settings.lora_first_layer))
     targets = [name for name in linear if not any(layer in name for layer in frozen)]
     lora = LoraConfig(
-        r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=targets, modules_to_save=list(HEADS)
+        r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=targets, modules_to_save=model._heads()
     )
     adapted = get_peft_model(model, lora)
     adapted.peft_config["default"].base_model_name_or_path = config.encoder_name

@@ -1,4 +1,4 @@
-"""Gold documents to the model's inputs, and a count of the labels that it cannot represent."""
+"""Gold documents to the joint model's inputs, and a count of the labels that it cannot represent."""
 
 import json
 from collections import Counter
@@ -10,7 +10,9 @@ from transformers import PreTrainedTokenizerBase
 from ..corpora.jsonl import from_record
 from ..model.configuration import ZarJointConfig
 from ..model.document import Document, Span
+from ..model.markers import MarkedText
 from ..model.nodes import KIND_OF_ROLE, Gold
+from ..model.normalizing import PlainText
 from ..model.windows import EncodedText
 
 
@@ -25,7 +27,7 @@ def gold_labels(document: Document, text: EncodedText, config: ZarJointConfig) -
             and any(text.owns(window, span.end - 1) and {span.start, span.end - 1} <= own for window, own in edges)
         )
 
-    gold, counts = Gold(), Counter[str]()
+    gold, counts = Gold(verbs=text.plain.visible(document.verbs) or None), Counter[str]()
     for entity, mentions in enumerate(document.entities):
         for span in map(text.plain.to_plain, mentions):
             counts["mentions"] += 1
@@ -57,6 +59,11 @@ class Collator:
 
     def __call__(self, rows: list[dict[str, Any]]) -> dict[str, Any]:
         documents = [from_record(json.loads(record)) for row in rows for record in row["records"]]
-        texts = [EncodedText(document.text, self.tokenizer, self.config) for document in documents]
+        texts = [EncodedText(PlainText(document.text), self.tokenizer, self.config) for document in documents]
         labels = [gold_labels(document, text, self.config)[0] for document, text in zip(documents, texts, strict=True)]
-        return {"texts": texts, "labels": labels}
+        marked = list(map(self._marked, texts, labels)) if self.config.strategy == "joint" else []
+        return {"texts": texts, "labels": labels, "marked": marked}
+
+    def _marked(self, text: EncodedText, gold: Gold) -> tuple[EncodedText, Gold]:
+        marked = MarkedText(text.plain.text, gold.zeros)
+        return EncodedText(marked.plain, self.tokenizer, self.config), marked.gold(gold)

@@ -4,28 +4,36 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from datasets import Dataset
 from torch.utils.data import Sampler
 from transformers import PreTrainedTokenizerBase
 
-from ..corpora.formats import read_corpus
 from ..corpora.jsonl import to_record
-from ..model.configuration import ZarJointConfig
+from ..model.configuration import ZarAntecedentConfig, ZarConfig, ZarJointConfig
+from ..model.document import Document
 from ..model.errors import InputError
-from ..model.languages import language_of
+from ..model.normalizing import PlainText
 from ..model.windows import EncodedText
+from .examples import search_rows
 from .features import gold_labels
-from .recipe import Corpus
+from .recipe import Recipe
 
 ROW_TOKENS = 384  # short documents share a row up to this size, so that steps cost about the same
+SORTED_BATCHES = 50
 
 
 class Mix(Sampler[int]):
-    """Each epoch draws `weight` times a corpus's rows. A weight below 1 goes through them over several epochs."""
+    """Each epoch draws `weight` times a corpus's rows. A weight below 1 goes through them over several epochs.
 
-    def __init__(self, sizes: Sequence[int], weights: Sequence[float], seed: int) -> None:
-        self.sizes, self.seed, self.epoch = sizes, seed, 0
+    With the rows' `lengths`, each run of `batch` rows is of similar length, so that little of it is padding.
+    """
+
+    def __init__(
+        self, sizes: Sequence[int], weights: Sequence[float], seed: int, lengths: Sequence[int] = (), batch: int = 1
+    ) -> None:
+        self.sizes, self.seed, self.epoch, self.lengths, self.batch = sizes, seed, 0, lengths, batch
         self.draws = [max(1, round(size * weight)) for size, weight in zip(sizes, weights, strict=True)]
 
     def set_epoch(self, epoch: int) -> None:
@@ -40,39 +48,55 @@ class Mix(Sampler[int]):
             order = random.Random(f"{self.seed} {offset}").sample(range(size), size)
             rows += [offset + order[i % size] for i in range(self.epoch * draws, (self.epoch + 1) * draws)]
             offset += size
-        random.Random(f"{self.seed} epoch {self.epoch}").shuffle(rows)
-        return iter(rows)
+        draw = random.Random(f"{self.seed} epoch {self.epoch}")
+        draw.shuffle(rows)
+        if not self.lengths:
+            return iter(rows)
+        whole, pool = len(rows) - len(rows) % self.batch, SORTED_BATCHES * self.batch
+        ordered = [row for _, row in sorted(enumerate(rows[:whole]), key=lambda r: (r[0] // pool, self.lengths[r[1]]))]
+        starts = draw.sample(range(0, whole, self.batch), whole // self.batch)
+        return iter([*(row for start in starts for row in ordered[start : start + self.batch]), *rows[whole:]])
 
 
-def _rows(
-    corpus: Corpus, tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig
-) -> tuple[list[list[str]], Counter[str], set[str]]:
-    counts, languages, sized = Counter[str](), set(), []
-    for document in read_corpus(corpus.path):
-        text = EncodedText(document.text, tokenizer, config)
+def _joint_rows(
+    documents: Sequence[Document], tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig
+) -> tuple[list[dict[str, Any]], Counter[str]]:
+    counts, sized = Counter[str](), []
+    for document in documents:
+        text = EncodedText(PlainText(document.text), tokenizer, config)
         counts.update(gold_labels(document, text, config)[1], documents=1, tokens=len(text.ids))
-        languages.add(document.language or language_of(text.plain.text))
         if text.windows:
             sized.append((len(text.ids), json.dumps(to_record(document))))
-    if not sized:
-        raise InputError(f"{corpus.path} holds no text")
     rows: list[list[str]] = []
     for tokens, record in sorted(sized, key=lambda item: item[0]):
         if not rows or (len(rows[-1]) + 1) * tokens > ROW_TOKENS:
             rows.append([])
         rows[-1].append(record)
-    return rows, counts, {language for language in languages if language}
+    return [{"records": row} for row in rows], counts
 
 
 def training_set(
-    corpora: Sequence[Corpus], tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig, seed: int
+    recipe: Recipe, tokenizer: PreTrainedTokenizerBase, config: ZarConfig
 ) -> tuple[Dataset, Mix, list[str], dict[str, dict[str, int]]]:
     """The rows, their sampler, their languages, and each corpus's counts."""
-    rows, counts, languages = zip(*(_rows(corpus, tokenizer, config) for corpus in corpora), strict=True)
-    dataset = Dataset.from_dict({"records": [row for own in rows for row in own]})
-    mix = Mix([len(own) for own in rows], [corpus.weight for corpus in corpora], seed)
-    report = {corpus.name: dict(own) for corpus, own in zip(corpora, counts, strict=True)}
-    return dataset, mix, sorted(set().union(*languages)), report
+    rows, sizes, languages, report = [], [], set(), {}
+    for corpus in recipe.train:
+        documents = corpus.read()
+        if isinstance(config, ZarAntecedentConfig):
+            made = [search_rows(document, tokenizer, config, recipe.settings.train_windows) for document in documents]
+            own, counts = [row for some, _ in made for row in some], sum((n for _, n in made), Counter[str]())
+        else:
+            own, counts = _joint_rows(documents, tokenizer, config)  # type: ignore[arg-type]
+        if not own:
+            raise InputError(f"{corpus.path} holds no {'zero subject' if counts['tokens'] else 'text'}")
+        rows += own
+        sizes.append(len(own))
+        languages |= {document.language for document in documents if document.language}
+        report[corpus.name] = dict(counts)
+    lengths = [len(row["input_ids"]) for row in rows if "input_ids" in row]
+    weights, arguments = [corpus.weight for corpus in recipe.train], recipe.arguments
+    mix = Mix(sizes, weights, arguments.seed, lengths, arguments.train_batch_size)
+    return Dataset.from_list(rows), mix, sorted(languages), report
 
 
 def coverage_table(report: dict[str, dict[str, int]]) -> str:

@@ -13,7 +13,11 @@ import yaml
 from transformers import HfArgumentParser, TrainingArguments
 
 from ..corpora.files import reading
+from ..corpora.formats import read_corpus
+from ..model.configuration import CHOICES
+from ..model.document import Document
 from ..model.errors import InputError, first_line
+from ..model.languages import language_code, language_of
 
 RECIPE_FOLDER = "{recipe}"
 TRAINER_DEFAULTS = {
@@ -37,6 +41,21 @@ class Corpus:
     name: str
     path: Path
     weight: float = 1.0
+    documents: list[Document] | None = None
+    """The part of the file that a fold of cross-validation trains on."""
+
+    def read(self) -> list[Document]:
+        documents = self.documents or list(read_corpus(self.path))
+        if not documents:
+            raise InputError(f"{self.path} holds no text")
+        for document in documents:
+            document.language = language_code(document.language) if document.language else language_of(document.text)
+        return documents
+
+
+def _variant(name: str, explanation: str) -> Any:
+    """A field of the model's config, which keeps its own default unless the recipe sets it."""
+    return field(default=None, metadata={"help": explanation} | ({"choices": CHOICES[name]} if name in CHOICES else {}))
 
 
 @dataclass
@@ -57,6 +76,21 @@ class Settings:
     left_context: int = field(default=96, metadata={"help": "Tokens that a window repeats from the one before."})
     head_size: int = field(default=384, metadata={"help": "The width of mention and zero vectors."})
     save_float16: bool = field(default=False, metadata={"help": "Store the final adapter at half its size."})
+    freeze_encoder: bool = field(default=False, metadata={"help": "Train the heads alone."})
+    folds: int = field(default=0, metadata={"help": "Cross-validate over this many folds of the training documents."})
+    model_type: str | None = field(default=None, metadata={"help": "zar-joint by default, or zar-antecedent."})
+    strategy: str | None = _variant("strategy", "zar-joint: how zeros enter the model.")
+    cluster_mention: str | None = _variant("cluster_mention", "The mention that shows a cluster to a pipeline's zero.")
+    head: str | None = _variant("head", "zar-antecedent: what is added to the encoder.")
+    layer_b_size: int | None = _variant("layer_b_size", "The width of zb2's layer B.")
+    lstm_size: int | None = _variant("lstm_size", "The width of zbl's LSTM.")
+    token_scheme: str | None = _variant("token_scheme", "The tokens of a word or morpheme that carry its label.")
+    units: str | None = _variant("units", "What the encoder reads.")
+    morpheme_scheme: str | None = _variant("morpheme_scheme", "The morphemes of a word that carry its label.")
+    search_window: str | None = _variant("search_window", "Sentences searched before the zero's own, or `all`.")
+    gamma: float | None = _variant("gamma", "The lowest probability of an antecedent.")
+    tune_gamma: bool = field(default=False, metadata={"help": "Choose gamma on the validation files."})
+    train_windows: list[int] = field(default_factory=list, metadata={"help": "Search windows to mix in training."})
 
 
 @dataclass
@@ -66,6 +100,7 @@ class Recipe:
     train: list[Corpus]
     validation: list[Corpus]
     publish_as: str | None
+    argv: Sequence[str]
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -124,6 +159,10 @@ def parse_recipe(argv: Sequence[str]) -> Recipe:
     settings = Settings(**{f.name: chosen.pop(f.name) for f in dataclasses.fields(Settings)})
     if not settings.train:
         raise InputError(f"{path} names no training files under `train`")
+    if settings.tune_gamma and not settings.validation:
+        raise InputError("--tune_gamma needs validation files: name some, or pass --tune_gamma false")
+    if settings.folds and chosen["push_to_hub"]:
+        raise InputError("--folds trains several models, so it cannot go with --push_to_hub")
     if chosen["label_smoothing_factor"]:
         raise InputError("--label_smoothing_factor does not work with this model: it would replace the loss")
     if chosen["hub_token"]:
@@ -143,4 +182,4 @@ def parse_recipe(argv: Sequence[str]) -> Recipe:
         [_corpus(entry, Path(settings.data_dir), path) for entry in entries]
         for entries in (settings.train, settings.validation)
     )
-    return Recipe(settings, arguments, train, validation, publish_as)
+    return Recipe(settings, arguments, train, validation, publish_as, argv)

@@ -5,37 +5,27 @@ import json
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from safetensors.torch import load_file, save_file
-from transformers import set_seed
+from transformers import DataCollatorForTokenClassification, set_seed
 
-from ..corpora.formats import read_corpus
 from ..hub.publishing import full_name, publish_model
 from ..loading import model_file
-from ..model.document import Document
+from ..model.configuration import ZarJointConfig
 from ..model.errors import InputError
-from ..model.languages import language_of
+from ..model.pretrained import PAD_MULTIPLE
 from .building import build_config, build_model
 from .features import Collator
+from .folds import cross_validate
 from .mixing import coverage_table, training_set
-from .recipe import Corpus, Recipe, parse_recipe
+from .recipe import Recipe, parse_recipe
 from .trainer import ZarTrainer
+from .validation import plot_gamma
 
 RECORD = "run.json"
 ADAPTER = "adapter_model.safetensors"
 _MODEL_FILES = ("config.json", "adapter_config.json", "*.safetensors", "*.safetensors.index.json", "token*.json")
-
-
-def _validation(corpora: Sequence[Corpus]) -> dict[str, list[Document]]:
-    sets = {}
-    for corpus in corpora:
-        documents = list(read_corpus(corpus.path))
-        if not documents:
-            raise InputError(f"{corpus.path} holds no text")
-        for document in documents:
-            document.language = document.language or language_of(document.text)
-        sets["/".join(corpus.path.with_suffix("").parts[-2:])] = documents
-    return sets
 
 
 def _last_checkpoint(folder: Path) -> Path | None:
@@ -50,7 +40,15 @@ def _last_checkpoint(folder: Path) -> Path | None:
     return None
 
 
-def _resume_from(recipe: Recipe, record: dict[str, object]) -> str | None:
+def _same_run(folder: Path, record: dict[str, Any]) -> bool:
+    """The folder's run has these settings and data. Settings that its release did not have are not compared."""
+    if not (folder / RECORD).exists():
+        return False
+    earlier = json.loads((folder / RECORD).read_text(encoding="utf-8"))
+    return earlier["corpora"] == record["corpora"] and record["settings"] == record["settings"] | earlier["settings"]
+
+
+def _resume_from(recipe: Recipe, record: dict[str, Any]) -> str | None:
     """Carry on a run that was cut short. Never replace a finished model, or mix two runs in one folder."""
     if recipe.arguments.resume_from_checkpoint:
         return str(recipe.arguments.resume_from_checkpoint)
@@ -60,8 +58,7 @@ def _resume_from(recipe: Recipe, record: dict[str, object]) -> str | None:
     last = _last_checkpoint(folder)
     if last is None:
         return None
-    earlier = json.loads((folder / RECORD).read_text(encoding="utf-8")) if (folder / RECORD).exists() else {}
-    if any(earlier.get(key) != record[key] for key in ("settings", "corpora")):
+    if not _same_run(folder, record):
         raise InputError(f"{folder} holds checkpoints of other settings or data: choose another --output_dir")
     print(f"Resuming from {last}")
     return str(last)
@@ -80,30 +77,41 @@ def _keep(checkpoint: Path, folder: Path, float16: bool) -> None:
 
 def main(argv: Sequence[str]) -> None:
     recipe = parse_recipe(argv)
+    if recipe.settings.folds:
+        cross_validate(recipe, train)
+    else:
+        train(recipe)
+
+
+def train(recipe: Recipe) -> None:
     settings, arguments = recipe.settings, recipe.arguments
     folder = Path(str(arguments.output_dir))
     repo = recipe.publish_as and full_name(recipe.publish_as)  # a bad login shows before training, not after
     set_seed(arguments.seed)
     config, tokenizer = build_config(settings)
-    validation = _validation(recipe.validation)
-    dataset, mix, languages, corpora = training_set(recipe.train, tokenizer, config, arguments.seed)
+    validation = {"/".join(corpus.path.with_suffix("").parts[-2:]): corpus.read() for corpus in recipe.validation}
+    dataset, mix, languages, corpora = training_set(recipe, tokenizer, config)
     config.languages = sorted({*config.languages, *languages})
     print(coverage_table(corpora), flush=True)
 
     chosen = {key: value for key, value in dataclasses.asdict(settings).items() if key != "data_dir"}
-    record: dict[str, object] = {"command": ["python", "train.py", *argv], "settings": chosen, "corpora": corpora}
+    record: dict[str, Any] = {"command": ["python", "train.py", *recipe.argv], "settings": chosen, "corpora": corpora}
     if config.continues_model and (parent := model_file(str(config.encoder_name), RECORD)):
         record["parent"] = json.loads(parent.read_text(encoding="utf-8"))  # its corpora keep their credit
+    if settings.folds and (folder / "config.json").exists() and _same_run(folder, record):
+        return
     checkpoint = _resume_from(recipe, record)
+    multiple = None if config.window_size % PAD_MULTIPLE else PAD_MULTIPLE
+    padding = DataCollatorForTokenClassification(tokenizer, pad_to_multiple_of=multiple)
     trainer = ZarTrainer(
         model=build_model(config, settings, arguments.bf16),
         args=arguments,
         train_dataset=dataset,
-        data_collator=Collator(tokenizer, config),
+        data_collator=Collator(tokenizer, config) if isinstance(config, ZarJointConfig) else padding,
         processing_class=tokenizer,
         mix=mix,
         validation=validation,
-        head_learning_rate=settings.head_learning_rate,
+        settings=settings,
     )
 
     def write_record() -> None:
@@ -120,6 +128,9 @@ def main(argv: Sequence[str]) -> None:
     record |= {"steps": state.global_step, "kept": best.name, "log": state.log_history}
     write_record()
     if arguments.should_save:
+        for entry in state.log_history:
+            if "eval_gamma" in entry and best.name == f"checkpoint-{entry['step']}":
+                plot_gamma(entry, folder / "gamma.png")
         _keep(best, folder, settings.save_float16)
         print(f"Kept {best.name}. Try: zar resolve --model {folder} --text '...'")
         if repo:

@@ -8,6 +8,7 @@ from transformers import AutoModelForTokenClassification
 import modeling_zar
 from modeling_zar.model.linker import NO_LINK_COLUMNS, right_links
 from modeling_zar.model.nodes import MENTION, Nodes
+from modeling_zar.model.normalizing import PlainText
 from modeling_zar.model.windows import EncodedText
 from modeling_zar.training.building import build_config, build_model
 from modeling_zar.training.features import gold_labels
@@ -50,7 +51,7 @@ def test_a_newer_format_is_refused():
 
 def _labelled(tiny, marked):
     gold = document(marked)
-    text = EncodedText(gold.text, tiny.tokenizer, tiny.model.config)
+    text = EncodedText(PlainText(gold.text), tiny.tokenizer, tiny.model.config)
     return text, gold_labels(gold, text, tiny.model.config)[0]
 
 

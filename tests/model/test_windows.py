@@ -53,6 +53,6 @@ def test_a_run_that_is_no_word_is_shortened():
 
 
 def test_special_tokens_in_the_text_are_text(tiny):
-    text = EncodedText("a </s> <mask> [SEP] <s> [PAD] b", tiny.tokenizer, tiny.model.config)
+    text = EncodedText(PlainText("a </s> <mask> [SEP] <s> [PAD] b"), tiny.tokenizer, tiny.model.config)
     assert not set(text.ids) & (set(tiny.tokenizer.all_special_ids) - {tiny.tokenizer.unk_token_id})
     assert len(text.prefix) == len(text.suffix) == 1

@@ -5,6 +5,7 @@ import pytest
 from markup import document
 
 from modeling_zar import InputError
+from modeling_zar.model.normalizing import PlainText
 from modeling_zar.model.windows import EncodedText
 from modeling_zar.training.features import gold_labels
 from modeling_zar.training.mixing import Mix
@@ -44,5 +45,7 @@ def test_weights_set_how_often_rows_are_drawn():
 
 def test_labels_out_of_reach_are_counted(tiny):
     gold = document("[1 " + "la casa " * 60 + "azul] y [2 Ana]. {s1 Ardió}. {s2 Lloró}.")
-    _, counts = gold_labels(gold, EncodedText(gold.text, tiny.tokenizer, tiny.model.config), tiny.model.config)
+    _, counts = gold_labels(
+        gold, EncodedText(PlainText(gold.text), tiny.tokenizer, tiny.model.config), tiny.model.config
+    )
     assert counts == {"mentions": 2, "lost mentions": 1, "zeros": 2, "lost zeros": 1}

@@ -1,0 +1,112 @@
+"""What both models share: an encoder under their heads, loading, and batches of rows of tokens."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import init
+from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
+from transformers.utils import ModelOutput
+
+from .checkpoints import is_adapter, load_adapter, load_encoder, loading_encoder
+from .configuration import ZarConfig
+from .document import Document
+from .passages import Passage
+
+BATCH_TOKENS, PAD_MULTIPLE, MAX_PADDING = 2048, 16, 32
+Advance = Callable[[int], Any]
+"""Is told how many more characters are done."""
+
+
+@dataclass
+class ZarOutput(ModelOutput):
+    """`logits` is [batch, tokens, labels], and `config.id2label` names the labels."""
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+
+
+class ZarPreTrainedModel(PreTrainedModel):
+    config_class: Any = ZarConfig
+    base_model_prefix = "encoder"
+    supports_gradient_checkpointing = True
+    _supports_sdpa = True
+
+    def __init__(self, config: ZarConfig) -> None:
+        super().__init__(config)
+        self.encoder = _without_pooler(AutoModel.from_config(config.text_config))
+        self.dropout = nn.Dropout(config.head_dropout)
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Linear):
+            init.normal_(module.weight, std=0.5 * module.in_features**-0.5)
+            init.zeros_(module.bias)
+        elif isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=0.3)
+        elif isinstance(module, nn.LayerNorm):
+            init.ones_(module.weight)
+            init.zeros_(module.bias)
+        elif isinstance(module, nn.LSTM):
+            for parameter in module.parameters():
+                init.uniform_(parameter, -(module.hidden_size**-0.5), module.hidden_size**-0.5)
+
+    @classmethod
+    def from_encoder(cls, config: ZarConfig, **kwargs: Any) -> Self:
+        """The pretrained encoder that `config` names, with new heads unless it has trained ones. `kwargs` load it."""
+        if config.continues_model:
+            with loading_encoder(config.encoder_name):
+                model = cls.from_pretrained(config.encoder_name, **kwargs)
+            config.text_config = model.config.text_config
+            model.config = config
+            return model
+        encoder = _without_pooler(load_encoder(config, **kwargs))
+        with torch.device("meta"):
+            model = cls(config)
+        model.encoder = encoder
+        config.text_config = encoder.config
+        for name in model._heads():
+            getattr(model, name).to_empty(device=encoder.device).apply(model._init_weights)
+        return model
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        """Load merged weights as usual, or an adapter, which is merged into the encoder that its config names."""
+        if is_adapter(pretrained_model_name_or_path, kwargs):
+            return load_adapter(cls, pretrained_model_name_or_path, kwargs)
+        return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
+
+    def _resolve(
+        self, passages: Sequence[Passage], tokenizer: PreTrainedTokenizerBase, advance: Advance | None = None
+    ) -> list[Document]:
+        """The entities and zeros of each passage, in offsets of the user's text."""
+        raise NotImplementedError
+
+    def _heads(self) -> list[str]:
+        return [name for name, _ in self.named_children() if name not in ("encoder", "dropout")]
+
+    def _batches(self, rows: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Tensor, Tensor]]:
+        """Rows of similar length, the longest first: their indices, padded ids and attention mask."""
+        queue = sorted(range(len(rows)), key=lambda index: len(rows[index]))
+        pad = self.config.text_config.pad_token_id or 0
+        while queue:
+            batch = [queue.pop()]
+            # Few distinct lengths let the CPU's matrix kernels be reused.
+            length = min(-(-len(rows[batch[0]]) // PAD_MULTIPLE) * PAD_MULTIPLE, self.config.window_size)
+            while queue and (len(batch) + 1) * length <= BATCH_TOKENS and length - len(rows[queue[-1]]) <= MAX_PADDING:
+                batch.append(queue.pop())
+            ids = torch.tensor([[*rows[i], *[pad] * (length - len(rows[i]))] for i in batch], device=self.device)
+            mask = torch.arange(length, device=self.device) < ids.new_tensor([len(rows[i]) for i in batch])[:, None]
+            yield batch, ids, mask.long()
+
+    def _full_precision(self) -> torch.autocast:
+        """The heads are small and sum many logits, so mixed precision is for the encoder alone."""
+        return torch.autocast(self.device.type, enabled=False)
+
+
+def _without_pooler(encoder: PreTrainedModel) -> PreTrainedModel:
+    if getattr(encoder, "pooler", None) is not None:
+        encoder.pooler = None
+    return encoder
