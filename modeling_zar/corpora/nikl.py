@@ -19,7 +19,27 @@ _NOT_IN_THE_TEXT = ("-1", -1, None)
 _OUTSIDE = dict.fromkeys("나 내 저 제 우리 저희 화자 필자".split(), "speaker")
 _OUTSIDE |= dict.fromkeys("너 네 너희 당신 여러분 청자 독자".split(), "addressee")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
-_SEPARATORS = re.compile(r"[\s,:]*")
+_VALUE = re.compile(r"[^\s,:]")
+
+
+def _line(source: str, route: tuple[str | int, ...]) -> int:
+    """The line of a value. The parser keeps none, so this skips what stands before it, at each depth."""
+    decoder = json.JSONDecoder()
+
+    def next_value(offset: int) -> int:
+        return found.start() if (found := _VALUE.search(source, offset)) else offset
+
+    def after(offset: int) -> int:
+        return next_value(decoder.raw_decode(source, offset)[1])
+
+    offset = next_value(0)
+    for step in route:
+        offset = next_value(offset + 1)
+        while isinstance(step, str) and decoder.raw_decode(source, offset)[0] != step:
+            offset = after(after(offset))
+        for _ in range(1 if isinstance(step, str) else step):
+            offset = after(offset)
+    return source.count("\n", 0, offset) + 1
 
 
 @dataclass
@@ -32,23 +52,9 @@ class _Value:
     source: str
 
     def fail(self, problem: str) -> InputError:
-        """Find the line only now, by skipping the values before this one."""
-        decode, offset = json.JSONDecoder().raw_decode, self._skip(0)
-        for step in self.route:
-            offset = self._skip(offset + 1)
-            for _ in range(step) if isinstance(step, int) else iter(int, 1):
-                key, offset = decode(self.source, offset)
-                offset = self._skip(offset)
-                if isinstance(step, str):
-                    if key == step:
-                        break
-                    offset = self._skip(decode(self.source, offset)[1])
         place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.route).lstrip(".")
-        line = self.source.count("\n", 0, offset) + 1
+        line = _line(self.source, self.route)
         return InputError(f"{self.path}, line {line}: not a NIKL shape that we know: {place or 'the file'} {problem}")
-
-    def _skip(self, offset: int) -> int:
-        return _SEPARATORS.match(self.source, offset).end()  # type: ignore[union-attr]
 
     def has(self, key: str) -> bool:
         if not isinstance(self.data, dict):

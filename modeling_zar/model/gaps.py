@@ -1,8 +1,8 @@
 """Zero identification (Aloraini et al. 2022): a binary classifier of the gap after each word.
 
-The paper tries only gaps after verbs. Where a corpus tags them, so do we, and a second output learns the tags. On
-raw text that output takes the tagger's place: a gap's probability is P(verb) x P(zero | verb). Without tags, the
-product is trained as one.
+The paper tries only gaps after verbs, and so do we where a corpus tags them. On raw text, a second output takes the
+tagger's place: a gap's probability is P(verb) x P(zero | verb). Tags train the two apart, and a corpus without tags
+trains their product.
 """
 
 import numpy as np
@@ -62,7 +62,7 @@ class GapIdentifier(nn.Module):
 
 
 def identify(gaps: Gaps, logits: Tensor, verbs: list[Span] | None) -> Zeros:
-    is_verb = logits[:, 0].sigmoid() if verbs is None else gaps.mask(verbs)
+    is_verb = logits[:, 0].sigmoid() * (1 if verbs is None else gaps.mask(verbs))
     probabilities = (is_verb[:, None] * logits[:, 1:].sigmoid()).float().cpu().numpy()
     found = np.argwhere(probabilities > MIN_PROBABILITY).tolist()
     return {(gaps.words[word], ZERO_KINDS[kind]): float(probabilities[word, kind]) for word, kind in found}

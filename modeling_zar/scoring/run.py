@@ -80,7 +80,7 @@ def main(argv: Sequence[str]) -> None:
     if args.predictions and any(treebank is None for _, treebank in pairs):
         raise InputError("--predictions needs CoNLL-U data: make it with `zar convert`")
     resolve = load(args.model, device=args.device)
-    if isinstance(resolve.model.config, ZarAntecedentConfig):
+    if isinstance(resolve.model.config, ZarAntecedentConfig) and args.window is not None:
         resolve.model.config.search_window = args.window
     documents = [document for document, _ in pairs]
     for document in documents:

@@ -86,9 +86,9 @@ def test_a_marker_follows_its_verb_and_joins_its_entity():
 def test_only_gaps_after_tagged_verbs_are_tried(tiny):
     text = EncodedText(PlainText("Ana vino y cenó"), tiny.tokenizer, tiny.model.config)
     gaps, verbs = Gaps(text, torch.zeros(len(text.ids), 2)), [Span(4, 8), Span(11, 15)]
-    logits = torch.tensor([[9.0, 9, -9], [-9, -9, -9], [-9, 9, -9], [-9, 9, -9]], requires_grad=True)
+    logits = torch.tensor([[9.0, 9, -9], [9, -9, -9], [-9, 9, -9], [9, 9, -9]], requires_grad=True)
     assert list(identify(gaps, logits.detach(), verbs)) == [(Span(11, 15), SUBJECT)]
-    assert list(identify(gaps, logits.detach(), None)) == [(Span(0, 3), SUBJECT)]  # by its own guess at the verbs
+    assert list(identify(gaps, logits.detach(), None)) == [(Span(0, 3), SUBJECT), (Span(11, 15), SUBJECT)]
     (gradient,) = torch.autograd.grad(identification_loss(gaps, logits, [(Span(11, 15), SUBJECT)], verbs), logits)
     assert gradient[:, 1].bool().tolist() == [False, True, False, True]
 
