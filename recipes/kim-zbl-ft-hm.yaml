@@ -1,5 +1,4 @@
 # Kim et al. 2021, morphemes, FT/HM: python train.py recipes/kim-zbl-ft-hm.yaml --data_dir CORPORA
-# On a CPU without bfloat16 instructions, add --bf16 false.
 model_type: zar-antecedent
 head: zbl
 units: morphemes
@@ -12,10 +11,8 @@ train: [model-labelled/ko-train.jsonl]
 validation: [model-labelled/ko-validation.jsonl]
 encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 encoder_layers: 6
-attn_implementation: eager
 learning_rate: 1.0e-3
 head_learning_rate: 1.0e-3
 per_device_train_batch_size: 8
 num_train_epochs: 1
-bf16: true
 seed: 1
