@@ -4,6 +4,7 @@ import io
 import os
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,7 @@ from .model.errors import InputError, LanguageWarning, ZarError
 _ENCODING = {"encoding": "utf-8", "errors": "backslashreplace"}
 
 
-def run(main: Callable[[Sequence[str]], None], argv: Sequence[str] | None = None) -> int:
+def run(main: Callable[[Sequence[str]], int | None], argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=_ENCODING["encoding"], errors=_ENCODING["errors"])
@@ -31,20 +32,32 @@ def run(main: Callable[[Sequence[str]], None], argv: Sequence[str] | None = None
         with warnings.catch_warnings():
             warnings.simplefilter("always", LanguageWarning)
             warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
-            main(sys.argv[1:] if argv is None else argv)
+            status = main(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would report it again at exit
-        return 141
+        return _fail("the output pipe was closed before everything was written", 141)
     except (ZarError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
+        return _fail(error, 1)
     except KeyboardInterrupt:
         return 130
-    return 0
+    return status or 0
 
 
-def check_output(path: Path | None, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
+def _fail(problem: object, status: int) -> int:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would report it again at exit
+    print(f"error: {problem}", file=sys.stderr)
+    return status
+
+
+def report_losses(heading: str, losses: Counter[str]) -> None:
+    if +losses:
+        print(f"{heading}:", *(f"  {count:,} {what}" for what, count in (+losses).items()), sep="\n", file=sys.stderr)
+
+
+def check_output(path: Path | None, overwrite: bool, inputs: Iterable[Path] = (), hint: str = "") -> None:
     """Refuse a bad output path before any work is done."""
     if path is None:
         return
@@ -54,14 +67,21 @@ def check_output(path: Path | None, overwrite: bool, inputs: Iterable[Path] = ()
         if any(source.exists() and path.samefile(source) for source in inputs):
             raise InputError(f"{path} is also an input: choose another output file")
         if not overwrite:
-            raise InputError(f"{path} exists: pass --overwrite to replace it")
+            raise InputError(f"{path} exists: pass --overwrite to replace it{hint}")
 
 
 @contextmanager
-def open_output(path: Path | None, overwrite: bool) -> Iterator[TextIO]:
-    if path is None:
-        yield sys.stdout
-        return
-    mode = "w" if overwrite or path.is_char_device() or path.is_fifo() else "x"
-    with io.TextIOWrapper(io.BufferedWriter(io.FileIO(path, mode)), newline="", **_ENCODING) as file:  # type: ignore[arg-type]
-        yield file
+def open_output(path: Path | None, mode: str) -> Iterator[TextIO]:
+    """A file in one of `open`'s modes, or standard output. A failed write names it."""
+    try:
+        if path is None:
+            yield sys.stdout
+            sys.stdout.flush()
+            return
+        mode = "w" if path.is_char_device() or path.is_fifo() else mode
+        with open(path, mode, newline="", **_ENCODING) as file:  # type: ignore[call-overload]
+            yield file
+    except (BrokenPipeError, ZarError):
+        raise
+    except OSError as error:
+        raise ZarError(f"cannot write {path or 'standard output'}: {error.strerror or error}") from error

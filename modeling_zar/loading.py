@@ -23,6 +23,7 @@ from .model.errors import InputError, ModelError, ZarError, first_line
 from .model.modeling import ZarForJointCoreference
 from .model.pipeline import TASK, ZeroAnaphoraPipeline
 from .model.search import ZarForAntecedentSearch
+from .precision import checked_dtype, set_dtype
 
 BUNDLED = Path(__file__).parent / "weights" / "base"
 MODELS: dict[str, Any] = {
@@ -36,26 +37,34 @@ PIPELINE_REGISTRY.register_pipeline(TASK, ZeroAnaphoraPipeline, pt_model=AutoMod
 
 
 def load(
-    model: str | os.PathLike[str] | None = None, *, device: str | torch.device | None = None, **options: Any
+    model: str | os.PathLike[str] | None = None,
+    *,
+    device: str | torch.device | None = None,
+    dtype: str | torch.dtype | None = None,
+    **options: Any,
 ) -> ZeroAnaphoraPipeline:
     """Load the bundled model, a folder or a Hub id.
 
-    `device` is a name such as "cpu" or "cuda:1"; by default an accelerator is used where there is one. `options`
-    are the pipeline's defaults. Raises `ModelError` for a model that cannot be loaded.
+    `device` is a name such as "cpu" or "cuda:1"; by default an accelerator is used where there is one. `dtype` is
+    the encoder's: "float32", "bfloat16" or, on a CPU, "int8"; by default it is bfloat16 on a GPU that has it, and
+    float32 elsewhere. `options` are the pipeline's defaults. Raises `ModelError` for a model that cannot be loaded.
     """
     name = os.fspath(BUNDLED if model is None else model)
     place = _device(device)
+    precision = checked_dtype(dtype, place)
     try:
         config = load_config(name)
         tokenizer = load_tokenizer(name, config)
-        network = MODELS[config.model_type].from_pretrained(name, config=config)
+        network = MODELS[config.model_type].from_pretrained(name, config=config, dtype="float32")
     except ZarError:
         raise
     except (OSError, ValueError, TypeError, KeyError, RuntimeError, SafetensorError) as error:
         raise ModelError(f"cannot load the model {name}: {first_line(error)}") from error
+    set_dtype(network, precision)
+    network.to(place)  # the pipeline leaves a model where it is under `accelerate launch`
     resolve = ZeroAnaphoraPipeline(model=network, tokenizer=tokenizer, task=TASK, device=place, **options)
     if resolve._needs_zeros:
-        resolve._detector = cache(partial(load, device=place))
+        resolve._detector = cache(partial(load, device=place, dtype=precision))
     return resolve
 
 

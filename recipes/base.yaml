@@ -1,5 +1,4 @@
 # The bundled model: python train.py recipes/base.yaml --data_dir CORPORA
-# On a CPU without bfloat16 instructions, add --bf16 false.
 train:
   model-labelled/ko-train.jsonl: 1.3
   model-labelled/ar-train.jsonl: 1.1

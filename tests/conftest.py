@@ -13,6 +13,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from transformers import AutoModel, BertConfig, PreTrainedTokenizerFast, XLMRobertaConfig
 
 import modeling_zar
+from modeling_zar.cli import main
 from modeling_zar.hub.exporting import export
 from modeling_zar.training.building import build_config, build_model
 from modeling_zar.training.recipe import Settings
@@ -138,6 +139,18 @@ def exported(trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("exports") / "zar-tiny"
     export(folder, str(trained))
     return folder
+
+
+@pytest.fixture
+def zar(tiny_folder, tmp_path, monkeypatch, capsys):
+    """The command, in this process and an empty folder: its exit status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        model = ["--model", str(tiny_folder)] if arguments[0] == "resolve" and "--model" not in arguments else []
+        return main([*arguments, *model]), *capsys.readouterr()
+
+    return call
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ or A, R or X for an outside referent. Each `^` is the position of one zero, in o
 
 import re
 
+import pytest
+
 from modeling_zar.model.document import Document, Span, Zero
 from modeling_zar.model.normalizing import PlainText
 from modeling_zar.model.restoring import restore
@@ -71,3 +73,10 @@ def check_result(result, text):
             assert zero["antecedent"] in result["entities"][zero["entity"]]["mentions"]
     for piece in pieces:
         assert piece["text"] == text[piece["start"] : piece["end"]] != ""
+
+
+def check_same_answers(results, expected):
+    """The same spans and links, and scores within 1e-4."""
+    for result, other in zip(results, expected, strict=True):
+        zeros = [zero | {"score": pytest.approx(zero["score"], abs=1e-4)} for zero in other["zeros"]]
+        assert result == other | {"zeros": zeros}

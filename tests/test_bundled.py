@@ -7,7 +7,10 @@ import pytest
 from markup import check_result
 
 import modeling_zar
+from modeling_zar.corpora.formats import read_corpus
 from modeling_zar.loading import BUNDLED
+from modeling_zar.model.normalizing import PlainText
+from modeling_zar.model.windows import EncodedText
 from modeling_zar.pretty import render
 
 KOREAN = "소녀는 도서관에 갔다. 책을 빌렸다."
@@ -103,3 +106,41 @@ def test_one_word(resolve):
     for word in ("갔다", "도서관"):
         result = resolve(word)
         assert (result["language"], result["entities"], result["restored"]) == ("ko", [], word)
+
+
+def windows(resolve, text):
+    return EncodedText(PlainText(text), resolve.tokenizer, resolve.model.config).windows
+
+
+def test_a_name_that_returns_after_fifty_windows_joins_its_chain(root):
+    resolve = modeling_zar.load(device="cpu", dtype="int8")
+    others = "\n".join(document.text for document in read_corpus(root / "recipes/everyday/es-train.jsonl")) + "\n"
+    between = others * (50 // (len(windows(resolve, others)) - 1) + 1)
+    assert len(windows(resolve, between)) >= 50
+    text = f"Tomás Arriaga cuidaba el faro. Vivía solo.\n{between}Tomás Arriaga volvió por fin. Encendió la luz."
+    result = resolve(text)
+    mentions = result["entities"][result["zeros"][-1]["entity"]]["mentions"]
+    assert [mention["start"] for mention in mentions if mention["text"] == "Tomás Arriaga"] == [0, text.rindex("Tomás")]
+
+
+@pytest.mark.parametrize(
+    ("story", "one", "other"),
+    [
+        ("{}는 의사이다. 큰 병원에서 일한다. 매일 환자를 돌본다.\n", "김수아", "박현우"),
+        ("يعمل {} في مستشفى كبير. يعالج المرضى كل يوم. ثم يعود إلى البيت.\n", "سمير حداد", "خالد منصور"),
+        ("{}は医者だ。大きな病院で働いている。毎日患者を診る。\n", "山本健", "佐藤誠"),
+        ("{} es médico. Trabaja en un hospital grande. Atiende a muchos niños.\n", "Pablo Ortega", "Andrés Molina"),
+    ],
+)
+def test_two_people_are_not_merged_at_the_edge_of_a_window(resolve, monkeypatch, story, one, other):
+    """They have the same story, and the second window starts between them or inside either."""
+    text, cuts = story.format(one) + story.format(other), set()
+    tokens = len(resolve.tokenizer(text)["input_ids"])
+    for size in (tokens // 2 + 4, tokens * 2 // 3, tokens - 1):
+        monkeypatch.setattr(resolve.model.config, "window_size", size)
+        cuts.add(windows(resolve, text)[1])
+        result = resolve(text)
+        for entity in result["entities"]:
+            assert not {one, other} <= {mention["text"] for mention in entity["mentions"]}
+        assert (answers(result)[0][1], answers(result)[-1][1]) == (one, other)
+    assert len(cuts) > 1

@@ -6,24 +6,12 @@ import sys
 
 import pytest
 
-from modeling_zar.cli import main
 from modeling_zar.corpora.formats import read_corpus
 from modeling_zar.loading import BUNDLED
 from modeling_zar.pretty import render
 
 TEXT = "소녀는 도서관에 갔다.\n책을 빌렸다."
 RECORD = json.dumps({"text": TEXT})
-
-
-@pytest.fixture
-def zar(tiny_folder, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        model = ["--model", str(tiny_folder)] if arguments[0] == "resolve" and "--model" not in arguments else []
-        return main([*arguments, *model]), *capsys.readouterr()
-
-    return call
 
 
 def test_a_file_a_record_standard_input_and_an_argument_agree(zar, tmp_path, monkeypatch):
@@ -74,7 +62,9 @@ def test_a_bad_record_stops_after_the_good_ones(zar, tmp_path, line, message):
     [
         ("resolve missing.txt", "no such file"),
         ("resolve long.txt", "2,000,000"),
-        ("resolve cp949.txt", "not UTF-8"),
+        ("resolve cp949.txt", "line 1: not UTF-8 text: name its encoding with --encoding"),
+        ("resolve cp949.txt --encoding rot13", "not a text encoding"),
+        ("resolve --text a --dtype int8 --device meta", "int8 runs on a CPU"),
         ("resolve --text a --model .", "not a model folder"),
         ("resolve --text a --output no/out.txt", "folder does not exist"),
         ("resolve --text a --threshold 7", "from 0 to 1"),
@@ -134,3 +124,9 @@ def test_resolving_imports_only_what_it_needs(tiny_folder):
     imported = set(done.stdout.splitlines()[-1].split())
     assert "torch" in imported
     assert not imported & {"datasets", "evaluate", "gradio", "conllu", "rhoknp", "peft", "modeling_zar.training"}
+
+
+def test_help_does_not_import_torch():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "zar_cli", "--help"], capture_output=True)
+    assert (done.returncode, b"resolve" in done.stdout, b"argparse" in done.stderr) == (0, True, True)
+    assert b"torch" not in done.stderr

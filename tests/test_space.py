@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from gradio_client import Client
@@ -51,6 +52,14 @@ def submit(page, url, text):
     page.locator("#text textarea").fill(text)
     page.get_by_role("button", name="Resolve", exact=True).click()
     expect(page.locator(".zar-text")).to_be_visible()
+
+
+def test_twenty_clients_at_once_get_their_own_answers(url, resolve):
+    texts = [f"La maestra abrió {count} ventanas. Después salió." for count in range(2, 22)]
+    with ThreadPoolExecutor(len(texts)) as pool:
+        clients = list(pool.map(lambda _: Client(url, verbose=False, analytics_enabled=False), texts))
+        answers = list(pool.map(lambda client, text: client.predict(text, api_name="/resolve"), clients, texts))
+    assert answers == [resolve(text) for text in texts]
 
 
 def test_api(url, resolve):

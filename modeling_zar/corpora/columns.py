@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 
 from ..model.errors import InputError
-from .files import numbered_lines
+from .files import UTF8, numbered_lines
 
 NUMBER, WORD, TAG, PARSE, SPEAKER = 2, 3, 4, 5, 9
 MARKER, NULL_TAG = "*pro*", "-NONE-"
@@ -46,7 +46,7 @@ def is_zero(row: Row) -> bool:
     return row[WORD] == MARKER or (row[WORD], row[TAG]) == ("*", NULL_TAG)
 
 
-def read_parts(path: Path) -> Iterator[Part]:
+def read_parts(path: Path, encoding: str = UTF8) -> Iterator[Part]:
     part: Part | None = None
     unclosed: dict[int, list[tuple[int, int]]] = defaultdict(list)  # the row and line at which a mention opened
 
@@ -59,7 +59,7 @@ def read_parts(path: Path) -> Iterator[Part]:
                 raise fail(starts[0][1], f"the mention of chain {chain} does not close in its sentence")
 
     number, after_blank = 0, True
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path, encoding):
         row = line.split()
         if not row:
             after_blank = True

@@ -16,7 +16,7 @@ import regex
 
 from ..model.document import OUTSIDE, Document, Span, Zero, checked_text
 from .columns import MARKER, NULL_TAG, PARSE, TAG, WORD, Extent, Part, Row, is_zero, read_parts, serialize
-from .files import at
+from .files import UTF8, at
 from .tokens import covered, cut_sentences, cut_tokens
 
 CELLS, PART = "conll_words", "part"
@@ -106,8 +106,8 @@ def to_document(part: Part, losses: Counter[str]) -> Document:
     return document
 
 
-def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
-    for part in read_parts(path):
+def read(path: Path, losses: Counter[str], encoding: str = UTF8) -> Iterator[Document]:
+    for part in read_parts(path, encoding):
         with at(path, part.line):
             document = to_document(part, losses)
         yield document

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from ..model.document import OUTSIDE, Document, Span, Zero
 from ..model.errors import InputError
+from .files import UTF8
 from .treebank import NodeId, Treebank, attributes, read_treebanks
 
 ROLE_OF_RELATION = {"nsubj": "subject", "obj": "object"}
@@ -148,6 +149,6 @@ def _meta(value: str) -> dict[str, object]:
     return meta if isinstance(meta, dict) else {"meta": value}
 
 
-def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
-    for treebank in read_treebanks(path):
+def read(path: Path, losses: Counter[str], encoding: str = UTF8) -> Iterator[Document]:
+    for treebank in read_treebanks(path, encoding):
         yield to_document(treebank, losses)

@@ -14,6 +14,7 @@ from ..model.errors import InputError
 from ..model.normalizing import PlainText
 from .columns import MARKER, NULL_TAG, PARSE, SPEAKER, WORD, Extent, Part, Row, is_zero, read_parts, serialize
 from .conll2012 import token_of
+from .files import UTF8
 from .formats import suffix_of
 from .onf import Sentence, read_sentences
 
@@ -91,17 +92,17 @@ def _align(parts: list[Part], sentences: list[Sentence], name: str, report: Repo
     return places
 
 
-def _merge(parts: list[Part], path: Path, report: Report) -> None:
-    sentences = list(read_sentences(path))
+def _merge(parts: list[Part], path: Path, encoding: str, report: Report) -> None:
+    sentences = list(read_sentences(path, encoding))
     places = _align(parts, sentences, parts[0].name, report)
     overt: dict[tuple[int, str], list[tuple[int, list[int]]]] = defaultdict(list)  # each chain's sentences and leaves
     dropped: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
     for index, sentence in enumerate(sentences):
-        for chain, span in sentence.mentions:
+        for name, span in sentence.mentions:
             if words := [leaf for leaf in span if not sentence.leaves[leaf].is_null]:
-                overt[sentence.section, chain].append((index, words))
+                overt[sentence.section, name].append((index, words))
             else:
-                dropped[sentence.section, chain] += [(index, leaf) for leaf in span if sentence.leaves[leaf].is_zero]
+                dropped[sentence.section, name] += [(index, leaf) for leaf in span if sentence.leaves[leaf].is_zero]
 
     def existing(number: int, index: int, words: list[int]) -> int | None:
         """The CoNLL chain that has this mention."""
@@ -150,7 +151,7 @@ def _split(file: Path) -> str:
     return next(("development" if word == "dev" else word for word in words if word in (*TABLE_1, "dev")), "other")
 
 
-def extend(conll: Path, onf: Path, out: Path, overwrite: bool = False) -> Report:
+def extend(conll: Path, onf: Path, out: Path, overwrite: bool = False, encoding: str = UTF8) -> Report:
     """Write each CoNLL file under `out` with its zeros. Nothing is written unless every file can be read."""
     targets = {
         file: out / file.relative_to(conll if conll.is_dir() else conll.parent) for file in _files(conll, ".conll")
@@ -165,7 +166,7 @@ def extend(conll: Path, onf: Path, out: Path, overwrite: bool = False) -> Report
 
     def merged(file: Path) -> Iterator[str]:
         documents: dict[str, list[Part]] = defaultdict(list)
-        for part in read_parts(file):
+        for part in read_parts(file, encoding):
             if any(is_zero(row) for rows in part.sentences for row in rows):
                 raise InputError(f"{file}, line {part.line}: this document already has {MARKER} rows")
             documents[part.name].append(part)
@@ -173,7 +174,7 @@ def extend(conll: Path, onf: Path, out: Path, overwrite: bool = False) -> Report
             namesakes = by_name[name.rpartition("/")[2]]
             found = [one for one in namesakes if one.with_suffix("").as_posix().endswith(f"/{name}")] or namesakes
             if len(found) == 1:
-                _merge(parts, found[0], report)
+                _merge(parts, found[0], encoding, report)
             else:
                 report.problems.append(f"{name}: {len(found) or 'no'} .onf files have this name, so it got no zeros")
             if (key := (_split(file), name)) not in counted:  # the gold and automatic files hold the same documents

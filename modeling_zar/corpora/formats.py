@@ -8,6 +8,7 @@ from typing import TextIO
 
 from ..model.document import Document
 from ..model.errors import InputError
+from .files import UTF8
 
 Writer = Callable[[Iterable[Document], TextIO, Counter[str]], None]
 
@@ -43,11 +44,12 @@ def corpus_files(path: Path) -> list[Path]:
     return files
 
 
-def read_corpus(path: Path, losses: Counter[str] | None = None) -> Iterator[Document]:
+def read_corpus(path: Path, losses: Counter[str] | None = None, encoding: str = UTF8) -> Iterator[Document]:
     """Read a file or folder. `losses` counts what the files hold and a `Document` cannot."""
     for file in corpus_files(path):
         module, function = _READERS[suffix_of(file)]
-        yield from getattr(import_module(module, __package__), function)(file, Counter() if losses is None else losses)
+        read = getattr(import_module(module, __package__), function)
+        yield from read(file, Counter() if losses is None else losses, encoding)
 
 
 def writer_for(suffix: str) -> Writer:

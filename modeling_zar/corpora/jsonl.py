@@ -11,18 +11,22 @@ from typing import Any, TextIO
 
 from ..model.document import OUTSIDE, ROLES, Document, Span, Zero, checked_list, checked_span, checked_text
 from ..model.errors import InputError
-from .files import at, numbered_lines
+from .files import UTF8, Report, at, located, numbered_lines, stop
 
 _FIELDS = ("id", "language", "text", "entities", "zeros", "words", "verbs")
+MAX_DEPTH = 100  # far enough below Python's recursion limit that a record can always be written again
 
 
-def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_records(path: Path, encoding: str = UTF8, report: Report = stop) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each JSON object of a file, with its line number."""
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path, encoding, report):
         if line.strip():
-            with at(path, number):
+            try:
                 record = _parse(line)
-            yield number, record
+            except InputError as error:
+                report(located(path, number, error))
+            else:
+                yield number, record
 
 
 def _parse(line: str) -> dict[str, Any]:
@@ -34,11 +38,16 @@ def _parse(line: str) -> dict[str, Any]:
         raise InputError("broken JSON: nested too deeply, or a number is too long") from error
     if not isinstance(record, dict):
         raise InputError('a line must be a JSON object, such as {"text": "..."}')
-    return record
+    level: list[Any] = [record]
+    for _ in range(MAX_DEPTH):
+        values = (value for one in level for value in (one.values() if isinstance(one, dict) else one))
+        if not (level := [value for value in values if isinstance(value, dict | list)]):
+            return record
+    raise InputError(f"the JSON is nested too deeply: the limit is {MAX_DEPTH} levels")
 
 
-def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
-    for number, record in read_records(path):
+def read(path: Path, losses: Counter[str], encoding: str = UTF8) -> Iterator[Document]:
+    for number, record in read_records(path, encoding):
         with at(path, number):
             document = from_record(record)
         if "restored" in record:

@@ -21,7 +21,7 @@ from rhoknp.cohesion import ArgumentType, EndophoraArgument, ExophoraArgument
 
 from ..model.document import Document, Span, Zero
 from ..model.errors import InputError, first_line
-from .files import at, numbered_lines
+from .files import UTF8, at, numbered_lines
 
 _CASES = {"ガ": "subject", "ヲ": "object"}
 _OUTSIDE = {"著者": "speaker", "読者": "addressee"}
@@ -32,20 +32,20 @@ _MARKS = ("句点", "読点", "括弧始", "括弧終", "空白")
 logging.getLogger("rhoknp").setLevel(logging.ERROR)  # it warns about relations that we do not read
 
 
-def read_listed(path: Path, losses: Counter[str]) -> Iterator[Document]:
+def read_listed(path: Path, losses: Counter[str], encoding: str = UTF8) -> Iterator[Document]:
     folder = path.resolve().parent.parent / "knp"
     files = {file.stem: file for file in folder.rglob("*.knp")}
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path, encoding):
         if name := line.strip():
             if name not in files:
                 raise InputError(f"{path}, line {number}: there is no {name}.knp under {folder}")
-            yield from read(files[name], losses)
+            yield from read(files[name], losses, encoding)
 
 
-def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
+def read(path: Path, losses: Counter[str], encoding: str = UTF8) -> Iterator[Document]:
     sentences: list[tuple[str, int, list[str]]] = []  # document id, first line, lines
     closed = True
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path, encoding):
         if not line.strip():
             continue
         if closed:

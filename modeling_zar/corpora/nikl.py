@@ -13,7 +13,7 @@ from typing import Any
 
 from ..model.document import OUTSIDE, ROLES, Document, Span, Zero, checked_text
 from ..model.errors import InputError
-from .files import at, reading
+from .files import UTF8, at, read_text
 
 _NOT_IN_THE_TEXT = ("-1", -1, None)
 _OUTSIDE = dict.fromkeys("나 내 저 제 우리 저희 화자 필자".split(), "speaker")
@@ -143,9 +143,8 @@ class _Reader:
             self.add(predicate, role, [self.referent(one, form) for one in named if one.data not in _NOT_IN_THE_TEXT])
 
 
-def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
-    with reading(path):
-        source = path.read_text(encoding="utf-8-sig")
+def read(path: Path, losses: Counter[str], encoding: str = UTF8) -> Iterator[Document]:
+    source = read_text(path, encoding)
     try:
         root = _Value(json.loads(source), (), path, source)
     except json.JSONDecodeError as error:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..model.errors import InputError
 from .columns import MARKER, NULL_TAG
-from .files import at, numbered_lines
+from .files import UTF8, at, numbered_lines
 
 _BLOCK = re.compile(r"(Plain sentence|Treebanked sentence|Speaker information|Tree|Leaves):\s*")
 _LEAF = re.compile(r" {4}(\d{1,9})\s+\S.*")
@@ -96,9 +96,9 @@ def _sentence(path: Path, start: int, section: int, lines: list[tuple[int, str]]
     return sentence
 
 
-def read_sentences(path: Path) -> Iterator[Sentence]:
+def read_sentences(path: Path, encoding: str = UTF8) -> Iterator[Sentence]:
     section, lines, seen = 0, list[tuple[int, str]](), False
-    for number, line in (*numbered_lines(path), (0, "-" * 120)):
+    for number, line in (*numbered_lines(path, encoding), (0, "-" * 120)):
         line = line.rstrip()
         if re.fullmatch(r"-{100,}|={100,}|Plain sentence:", line):
             if lines:

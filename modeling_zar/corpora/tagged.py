@@ -14,9 +14,10 @@ from ..model.document import HEAD_FINAL, OUTSIDE, Document, Span, Zero, checked_
 from ..model.errors import InputError
 from ..model.grammar import Grammar
 from ..model.languages import language_of
+from ..model.normalizing import PlainText
 from ..model.restoring import GRAMMARS
 from ..model.units import split_words, word_at
-from .files import at, numbered_lines
+from .files import UTF8, at, numbered_lines
 
 _HEADER = regex.compile(r"#doc(?:\s+(.*))?")
 _PIECE = regex.compile(r"\\(?P<escaped>[\\</#])|</(?P<kind>[pa])(?P<number>\d{1,9}):|(?P<close>/>)|[^\\</]+|.")
@@ -24,10 +25,10 @@ _SPECIAL = regex.compile(r"\\|<(?=/|$)|/(?=>)|^#")
 _BARE = regex.compile(r"\w(?:.*\w)?|.+")
 
 
-def read(path: Path, losses: Counter[str]) -> Iterator[Document]:
+def read(path: Path, losses: Counter[str], encoding: str = UTF8) -> Iterator[Document]:
     name: str | None = None
     lines: list[tuple[int, str]] = []
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path, encoding):
         if header := _HEADER.fullmatch(line.strip()):
             if lines or name is not None:
                 yield _document(path, name, lines)
@@ -60,12 +61,12 @@ def _document(path: Path, name: str | None, lines: list[tuple[int, str]]) -> Doc
     with at(path, lines[0][0] if lines else None):
         text = checked_text("".join(pieces[:-1]))
     document = Document(text, path.stem if name is None else name or None, language_of(text))
-    grammar = GRAMMARS.get(document.language, Grammar())
+    plain, grammar = PlainText(text), GRAMMARS.get(document.language, Grammar())
     predicates: dict[int, Span] = {}
     antecedents: dict[int, set[Span]] = defaultdict(set)
     for kind, label, word, number in sorted(tags, key=lambda tag: tag[0] != "p"):
         with at(path, number):
-            if not word.of(text).strip():
+            if not plain.visible([word]):
                 raise InputError(f"the tag </{kind}{label}: holds no word")
             if (kind == "p") == (label in predicates):
                 raise InputError(
@@ -74,7 +75,7 @@ def _document(path: Path, name: str | None, lines: list[tuple[int, str]]) -> Doc
         if kind == "p":
             predicates[label] = Span(*_BARE.search(text, *word).span())
         else:
-            antecedents[label].add(grammar.noun_of(text, word))
+            antecedents[label].add(plain.to_original(grammar.noun_of(plain.text, plain.to_plain(word))))
     entities: list[set[Span]] = []
     for mentions in antecedents.values():  # zeros that share an antecedent share an entity
         entities = [e for e in entities if not e & mentions] + [mentions.union(*(e for e in entities if e & mentions))]
@@ -97,8 +98,8 @@ def _tagged(document: Document, losses: Counter[str]) -> str:
         heads = {m: word_at(words, m.end - 1 if document.language in HEAD_FINAL else m.start) for m in mentions}
         earlier = {mention: word for mention, word in heads.items() if word < own}
         tags[own].append(f"</p{label}:")
-        for word in sorted(set(earlier.values())):
-            tags[word].append(f"</a{label}:")
+        for head in sorted(set(earlier.values())):
+            tags[head].append(f"</a{label}:")
         used |= earlier.keys()
         losses["referents that no earlier word names"] += not earlier and zero.outside != OUTSIDE[-1]
     losses["zero objects"] += len(document.zeros) - len(subjects)

@@ -18,7 +18,7 @@ from conllu.exceptions import ParseException
 
 from ..model.document import Span, checked_text
 from ..model.errors import InputError
-from .files import at, numbered_lines
+from .files import UTF8, at, numbered_lines
 
 COLUMNS = 10
 _RAW = dict.fromkeys(("xpos", "feats", "deps", "misc"), lambda line, index: line[index])
@@ -130,7 +130,7 @@ def _sentence(block: list[tuple[int, str]], source: str) -> conllu.TokenList:
             raise InputError(f"{source}, line {number}: a CoNLL-U line needs {COLUMNS} columns, separated by tabs")
     try:
         sentence = conllu.parse("\n".join(line for _, line in block), field_parsers=_RAW)[0]
-    except ParseException as error:
+    except (ParseException, ValueError) as error:
         raise InputError(f"{source}, line {block[0][0]}: broken CoNLL-U in this sentence: {error}") from error
     words = sum(isinstance(token["id"], int) for token in sentence)
     seen = 0
@@ -172,5 +172,5 @@ def parse_treebanks(lines: Iterable[tuple[int, str]], source: str = "CoNLL-U") -
         yield document
 
 
-def read_treebanks(path: Path) -> Iterator[Treebank]:
-    return parse_treebanks(numbered_lines(path), str(path))
+def read_treebanks(path: Path, encoding: str = UTF8) -> Iterator[Treebank]:
+    return parse_treebanks(numbered_lines(path, encoding), str(path))

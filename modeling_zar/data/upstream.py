@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import quote
 from urllib.request import urlopen
 
-from ..corpora.files import reading
+from ..corpora.files import read_text
 from ..model.errors import InputError, ZarError, first_line
 
 RAW_FILES = "https://raw.githubusercontent.com"
@@ -26,8 +26,7 @@ Units = Iterator[tuple[str, str]]
 def _read(source: dict[str, Any], file: str, folder: Path | None) -> str:
     if folder is not None:
         path = folder / source["repository"].partition("/")[2] / file
-        with reading(path):
-            return path.read_text(encoding="utf-8-sig")
+        return read_text(path, None)
     url = f"{RAW_FILES}/{source['repository']}/{source['commit']}/{quote(file)}"
     try:
         with urlopen(url, timeout=60) as response:

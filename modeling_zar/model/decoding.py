@@ -4,11 +4,12 @@ Mentions are clustered first. A zero's probability is then summed by entity, pas
 that it points at, so its score does not depend on how often the referent was mentioned.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .document import OUTSIDE, Document, Span, Zero
+from .document import OUTSIDE, SCORE_DIGITS, Document, Span, Zero
 from .linker import NEW, Links
 from .nodes import MENTION, SUBJECT, Nodes
 from .normalizing import PlainText
@@ -102,8 +103,10 @@ def _answer(belief: dict[Referent, float], first: dict[int, int]) -> tuple[Refer
 
 def _antecedent(graph: Graph, zero: Node, belief: dict[Referent, float], mentions: list[int]) -> Span:
     """The likeliest earlier mention, or else the nearest; without one, the first later one."""
-    earlier = [index for index in mentions if graph[index].span.start < zero.span.start]
-    return graph[max(earlier, key=lambda index: (belief.get(index, 0.0), index), default=mentions[0])].span
+    earlier = bisect_left(mentions, zero.span.start, key=lambda index: graph[index].span.start)
+    places = ((bisect_left(mentions, index), index) for index in belief if isinstance(index, int))
+    believed = [index for place, index in places if place < earlier and mentions[place] == index]
+    return graph[max(believed, key=lambda index: (belief[index], index), default=mentions[max(0, earlier - 1)])].span
 
 
 def _shared_outside(graph: Graph, answers: dict[int, Referent]) -> dict[int, int]:
@@ -151,7 +154,7 @@ def decode(graph: Graph, plain: PlainText) -> Document:
         node = graph[index]
         zero = Zero(plain.to_original(node.span), "subject" if node.kind == SUBJECT else "object")
         zero.entity = numbers.get(entity_of[index])
-        zero.score = round(min(1.0, node.probability * chosen[index][1]), 4)
+        zero.score = round(min(1.0, node.probability * chosen[index][1]), SCORE_DIGITS)
         if isinstance(answer, str):
             zero.outside = answer
         else:

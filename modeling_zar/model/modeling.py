@@ -1,5 +1,6 @@
 """The joint model: the encoder's windows give mentions, and `config.strategy` says how zeros join them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -105,10 +106,15 @@ class ZarForJointCoreference(ZarPreTrainedModel):
     ) -> list[Nodes | None]:
         """Each text's candidate mentions, its `known` mentions, and its given or detected zeros."""
         parts: list[list[tuple[int, Nodes]]] = [[] for _ in texts]
+        given: dict[tuple[int, Window], Zeros] = defaultdict(dict)
+        for index, (text, own) in enumerate(zip(texts, zeros, strict=True)):
+            for zero, probability in own.items() if own and text.windows else []:
+                given[index, text.owner(zero[0].start)][zero] = probability
         for index, one in self._encode(texts, advance):
             with self._full_precision():
                 logits, sure = self.classifier(one.states), known[index] if known else []
-                nodes, _ = self.span_head(one.states, logits, texts[index], one.window, zeros[index], known=sure)
+                own = None if zeros[index] is None else given[index, one.window]
+                nodes, _ = self.span_head(one.states, logits, texts[index], one.window, own, known=sure)
             parts[index].append((one.window.start, nodes))
         ordered = ([nodes for _, nodes in sorted(found, key=lambda part: part[0])] for found in parts)
         return [Nodes.in_text_order(found) if found else None for found in ordered]

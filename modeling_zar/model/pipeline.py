@@ -1,12 +1,10 @@
 """The `zero-anaphora` pipeline."""
 
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tqdm import tqdm
 from transformers import Pipeline
 
 from .configuration import ZarAntecedentConfig
@@ -16,11 +14,12 @@ from .languages import language_code, language_of
 from .nodes import SUBJECT
 from .normalizing import PlainText
 from .passages import Passage
+from .pretrained import Advance
 from .restoring import DEFAULT_THRESHOLD, restore
 from .results import Request, to_result
+from .streaming import BATCH_TEXTS, Progress, batches
 
 TASK = "zero-anaphora"
-BATCH_TEXTS, BATCH_CHARACTERS = 64, 20_000
 
 
 @dataclass
@@ -41,7 +40,8 @@ class ZeroAnaphoraPipeline(Pipeline):
         every_zero: write the name at every zero, not once a sentence.
         language: the language of texts that do not give one; by default it is identified.
 
-    A call also takes `batch_size`, the most texts that are read ahead, and `progress`, for a bar on standard error.
+    A call also takes `batch_size`, the most texts that are read ahead, and `progress`: True for a bar on standard
+    error, or a function that is told how many more characters are done.
     """
 
     _load_tokenizer = True
@@ -63,24 +63,26 @@ class ZeroAnaphoraPipeline(Pipeline):
             raise InputError('language must be a code such as "ko"')
         return before, {}, after
 
-    def __call__(self, inputs: Any, *, batch_size: int | None = None, progress: bool = False, **options: Any) -> Any:
+    def __call__(
+        self, inputs: Any, *, batch_size: int | None = None, progress: bool | Advance = False, **options: Any
+    ) -> Any:
         before, _, after = self._sanitize_parameters(**options)
         before, after = self._preprocess_params | before, self._postprocess_params | after
         single = isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
         jobs = (self.preprocess(record, **before) for record in ([inputs] if single else inputs))
-        results = self._stream(_batches(jobs, batch_size or self._batch_size or BATCH_TEXTS), progress, after)
+        waiting = batches(jobs, lambda job: job.request.text, batch_size or self._batch_size or BATCH_TEXTS)
+        results = self._stream(waiting, progress, after)
         if isinstance(inputs, Iterator):
             return results
         finished = list(results)
         return finished[0] if single else finished
 
-    def _stream(self, batches: Iterator[list[_Job]], progress: bool, options: dict[str, Any]) -> Iterator[Any]:
-        interval = 0.5 if progress and sys.stderr.isatty() else 10
-        with tqdm(unit=" characters", delay=3, mininterval=interval, leave=False, disable=not progress) as bar:
-            for jobs in batches:
-                size = sum(len(job.passage.plain.text) for job in jobs)
-                bar.total = bar.n + size if size > 2 * BATCH_CHARACTERS else None  # a long document has a known end
-                for outputs in zip(jobs, self._forward(jobs, advance=bar.update), strict=True):
+    def _stream(self, waiting: Iterator[list[_Job]], progress: bool | Advance, options: dict[str, Any]) -> Iterator:
+        with Progress(bool(progress) and not callable(progress)) as bar:
+            for jobs in waiting:
+                bar.begin(sum(len(job.passage.plain.text) for job in jobs))
+                documents = self._forward(jobs, advance=progress if callable(progress) else bar.update)
+                for outputs in zip(jobs, documents, strict=True):
                     yield self.postprocess(outputs, **options)
 
     def preprocess(self, input_: Any, language: str | None = None, **_: Any) -> Any:
@@ -126,19 +128,3 @@ class ZeroAnaphoraPipeline(Pipeline):
             given = {plain.to_original(span): own for span, own in job.given.items()}
             document.zeros = [replace(zero, predicate=span) for zero in found.zeros for span in given[zero.predicate]]
         return to_result(document, restore(document, plain, **options))
-
-
-def _batches(jobs: Iterator[_Job], size: int) -> Iterator[list[_Job]]:
-    batch: list[_Job] = []
-    characters = 0
-    try:
-        for job in jobs:
-            batch.append(job)
-            characters += len(job.request.text)
-            if len(batch) >= size or characters >= BATCH_CHARACTERS:
-                yield batch
-                batch, characters = [], 0
-    except InputError:
-        yield batch  # the texts before a bad one still get their results
-        raise
-    yield batch

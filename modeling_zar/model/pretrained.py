@@ -15,7 +15,9 @@ from .configuration import ZarConfig
 from .document import Document
 from .passages import Passage
 
-BATCH_TOKENS, PAD_MULTIPLE, MAX_PADDING = 2048, 16, 32
+PAD_MULTIPLE = 16
+# A batch's most tokens, and its most padding in all. A batch costs a CPU about as much as 24 more tokens.
+CPU_BATCH, ACCELERATOR_BATCH = (2048, 48), (32768, 4096)
 Advance = Callable[[int], Any]
 """Is told how many more characters are done."""
 
@@ -38,6 +40,10 @@ class ZarPreTrainedModel(PreTrainedModel):
         super().__init__(config)
         self.encoder = _without_pooler(AutoModel.from_config(config.text_config))
         self.dropout = nn.Dropout(config.head_dropout)
+
+    def post_init(self) -> None:
+        self._keep_in_fp32_modules_strict = self._heads()  # `dtype` is for the encoder: see `_full_precision`
+        super().post_init()
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -91,11 +97,15 @@ class ZarPreTrainedModel(PreTrainedModel):
         """Rows of similar length, the longest first: their indices, padded ids and attention mask."""
         queue = sorted(range(len(rows)), key=lambda index: len(rows[index]))
         pad = self.config.text_config.pad_token_id or 0
+        most, spare = CPU_BATCH if self.device.type == "cpu" else ACCELERATOR_BATCH
+        # In half precision each shape compiles its own kernels, so there are few shapes.
+        multiple = PAD_MULTIPLE if self.encoder.dtype.itemsize < 4 or torch.is_autocast_enabled(self.device.type) else 1
         while queue:
-            batch = [queue.pop()]
-            # Few distinct lengths let the CPU's matrix kernels be reused.
-            length = min(-(-len(rows[batch[0]]) // PAD_MULTIPLE) * PAD_MULTIPLE, self.config.window_size)
-            while queue and (len(batch) + 1) * length <= BATCH_TOKENS and length - len(rows[queue[-1]]) <= MAX_PADDING:
+            batch, padding = [queue.pop()], 0
+            length = min(-(-len(rows[batch[0]]) // multiple) * multiple, self.config.window_size)
+            while queue and (len(batch) + 1) * length <= most:
+                if (padding := padding + max(0, length - multiple + 1 - len(rows[queue[-1]]))) > spare:
+                    break
                 batch.append(queue.pop())
             ids = torch.tensor([[*rows[i], *[pad] * (length - len(rows[i]))] for i in batch], device=self.device)
             mask = torch.arange(length, device=self.device) < ids.new_tensor([len(rows[i]) for i in batch])[:, None]

@@ -4,7 +4,8 @@ Every token is owned by one window. A window also sees some tokens of left conte
 """
 
 import math
-from bisect import bisect_left
+import threading
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,8 @@ from .normalizing import PlainText
 EDGE_REACH = 16  # a mention may start or end this many characters inside a token
 # A model feature, so it is a fixed pattern: a splitter library's next release must not change a trained model.
 _STOP = regex.compile(r"""(?:[.!?؟]["'”’»)]*\s|[。!?][」』]?|\n)\s*""")
+# A call may change a fast tokenizer's truncation and padding, which fails while another thread is encoding.
+_TOKENIZING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ def cut_windows(tokens: int, sentence_starts: list[int], size: int, context: int
 
 def tokenize(text: str, tokenizer: PreTrainedTokenizerBase) -> tuple[list[int], np.ndarray, np.ndarray, list[int]]:
     """The special tokens before a text, its own ids [tokens] and offsets [tokens, 2], and the special tokens after."""
-    encoding = tokenizer(text, return_offsets_mapping=True, verbose=False)
+    with _TOKENIZING:
+        encoding = tokenizer(text, return_offsets_mapping=True, verbose=False)
     own = [i for i, sequence in enumerate(encoding.sequence_ids()) if sequence is not None]
     first, last = (own[0], own[-1] + 1) if own else (0, 0)
     ids = np.array(encoding["input_ids"][first:last], dtype=np.int64)
@@ -95,6 +99,9 @@ class EncodedText:
 
     def owns(self, window: Window, char: int) -> bool:
         return bool(window.owned <= self.token_at[char] < window.end)
+
+    def owner(self, char: int) -> Window:
+        return self.windows[bisect_right(self.windows, self.token_at[char], key=lambda window: window.owned) - 1]
 
     def width(self, span: Span) -> int:
         """The number of tokens that a span touches."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..console import check_output, open_output
 from ..corpora import corefud, corefud_writer
+from ..corpora.files import UTF8
 from ..corpora.formats import corpus_files, read_corpus
 from ..corpora.jsonl import from_record
 from ..corpora.treebank import Treebank, read_treebanks
@@ -18,6 +19,7 @@ from ..model.document import Document
 from ..model.errors import InputError
 from ..model.languages import language_code, language_of
 from ..model.results import Request
+from ..precision import DTYPES
 from .baselines import BASELINES, baseline
 from .chains import exact_match_counts
 from .mistakes import describe_mistakes
@@ -37,15 +39,17 @@ def _parser() -> argparse.ArgumentParser:
     add("--predictions", type=Path, metavar="PATH", help="write CoNLL-U on the gold files' own tokens")
     add("--overwrite", action="store_true", help="replace output files that exist")
     add("--device", help="default: an accelerator where there is one")
+    add("--dtype", choices=DTYPES, help="the encoder's; default: float32 on a CPU, bfloat16 on a GPU that has it")
+    add("--encoding", default=UTF8, help="of the gold files; default: utf-8")
     return parser
 
 
-def _gold(path: Path) -> Iterator[tuple[Document, Treebank | None]]:
+def _gold(path: Path, encoding: str) -> Iterator[tuple[Document, Treebank | None]]:
     for file in corpus_files(path):
         if file.suffix.lower() == ".conllu":
-            yield from ((corefud.to_document(treebank, Counter()), treebank) for treebank in read_treebanks(file))
+            yield from ((corefud.to_document(one, Counter()), one) for one in read_treebanks(file, encoding))
         else:
-            yield from ((document, None) for document in read_corpus(file))
+            yield from ((document, None) for document in read_corpus(file, encoding=encoding))
 
 
 def _score(gold: Document, raw: Document, given: Document, file: str, window: int | None) -> Scored:
@@ -73,13 +77,13 @@ def main(argv: Sequence[str]) -> None:
         check_output(path, args.overwrite, files)
     if args.window is not None and args.window < 0:
         raise InputError("--window must be 0 or more")
-    sources = [(path.as_posix(), pair) for path in args.data for pair in _gold(path)]
+    sources = [(path.as_posix(), pair) for path in args.data for pair in _gold(path, args.encoding)]
     pairs = [pair for _, pair in sources]
     if not pairs:
         raise InputError("the data holds no document")
     if args.predictions and any(treebank is None for _, treebank in pairs):
         raise InputError("--predictions needs CoNLL-U data: make it with `zar convert`")
-    resolve = load(args.model, device=args.device)
+    resolve = load(args.model, device=args.device, dtype=args.dtype)
     if isinstance(resolve.model.config, ZarAntecedentConfig) and args.window is not None:
         resolve.model.config.search_window = args.window
     documents = [document for document, _ in pairs]
@@ -98,10 +102,10 @@ def main(argv: Sequence[str]) -> None:
                 scored[-1].match = "head"
                 scored[-1].counts |= treebank_counts(treebank, written[-1])
     if args.errors:
-        with open_output(args.errors, args.overwrite) as file:
+        with open_output(args.errors, "w") as file:
             file.writelines(line for pair in zip(documents, raw, strict=True) for line in describe_mistakes(*pair))
     if args.predictions:
-        with open_output(args.predictions, args.overwrite) as file:
+        with open_output(args.predictions, "w") as file:
             file.writelines(map(corefud_writer.serialize, written))
     groups = summarize(scored)
     report = {"model": args.model, "data": list(map(str, args.data)), "window": args.window, "groups": groups}

@@ -57,5 +57,5 @@ def cross_validate(recipe: Recipe, train: Callable[[Recipe], None]) -> None:
         columns = {name: [result[name] for result in results] for name in results[0]}
         report = {name: {"mean": mean(own), "deviation": stdev(own), "folds": own} for name, own in columns.items()}
         (folder / REPORT).write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
-        for name, own in columns.items():
-            print(f"{name}: {mean(own):.1f} ± {stdev(own):.1f} over {folds} held-out folds")
+        for name, values in columns.items():
+            print(f"{name}: {mean(values):.1f} ± {stdev(values):.1f} over {folds} held-out folds")

@@ -12,12 +12,13 @@ import torch
 import yaml
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..corpora.files import reading
+from ..corpora.files import UTF8, read_text
 from ..corpora.formats import read_corpus
 from ..model.configuration import CHOICES
 from ..model.document import Document
 from ..model.errors import InputError, first_line
 from ..model.languages import language_code, language_of
+from ..precision import cpu_has_bfloat16
 
 RECIPE_FOLDER = "{recipe}"
 TRAINER_DEFAULTS = {
@@ -41,11 +42,12 @@ class Corpus:
     name: str
     path: Path
     weight: float = 1.0
+    encoding: str = UTF8
     documents: list[Document] | None = None
     """The part of the file that a fold of cross-validation trains on."""
 
     def read(self) -> list[Document]:
-        documents = self.documents or list(read_corpus(self.path))
+        documents = self.documents or list(read_corpus(self.path, encoding=self.encoding))
         if not documents:
             raise InputError(f"{self.path} holds no text")
         for document in documents:
@@ -65,6 +67,7 @@ class Settings:
     train: list[str] = field(default_factory=list, metadata={"help": "Training files, each FILE or FILE=WEIGHT."})
     validation: list[str] = field(default_factory=list, metadata={"help": "Validation files."})
     data_dir: str = field(default=".", metadata={"help": "The folder that corpus files are relative to."})
+    encoding: str = field(default=UTF8, metadata={"help": "Of the corpus files, such as cp949."})
     encoder: str = field(default="FacebookAI/xlm-roberta-base", metadata={"help": "An encoder, or a trained model."})
     encoder_layers: int = field(default=0, metadata={"help": "Keep the first N layers; 0 keeps all."})
     encoder_dropout: float = field(default=0.0, metadata={"help": "Dropout inside the encoder: slow on a CPU."})
@@ -104,8 +107,7 @@ class Recipe:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    with reading(path):
-        content = path.read_text(encoding="utf-8-sig")
+    content = read_text(path, None)
     try:
         values = yaml.safe_load(content)
     except yaml.YAMLError as error:
@@ -132,7 +134,7 @@ def _as_arguments(values: dict[str, Any]) -> list[str]:
     return arguments
 
 
-def _corpus(entry: str, data_dir: Path, recipe: Path) -> Corpus:
+def _corpus(entry: str, settings: Settings, recipe: Path) -> Corpus:
     name, _, number = entry.rpartition("=")
     try:
         weight = float(number) if name else 1.0
@@ -141,7 +143,8 @@ def _corpus(entry: str, data_dir: Path, recipe: Path) -> Corpus:
     name = name or entry
     if not 0 < weight < float("inf"):
         raise InputError(f"the weight of {name} must be above 0")
-    return Corpus(name, data_dir / name.replace(RECIPE_FOLDER, str(recipe.resolve().parent)), weight)
+    path = Path(settings.data_dir) / name.replace(RECIPE_FOLDER, str(recipe.resolve().parent))
+    return Corpus(name, path, weight, settings.encoding)
 
 
 def parse_recipe(argv: Sequence[str]) -> Recipe:
@@ -172,14 +175,17 @@ def parse_recipe(argv: Sequence[str]) -> Recipe:
     chosen["push_to_hub"] = False
     if not settings.validation:
         chosen |= {"eval_strategy": "no", "metric_for_best_model": None}
-    if chosen["bf16"] and not torch.accelerator.is_available():
-        chosen["use_cpu"] = True  # Trainer allows bf16 on a CPU only when the CPU is asked for
+    if not torch.accelerator.is_available():
+        chosen["use_cpu"] = True  # or Trainer refuses bf16, and several processes do not find each other
+    forced = any(argument.partition("=")[0] == "--bf16" for argument in argv)
+    if chosen["bf16"] and chosen["use_cpu"] and not forced and not cpu_has_bfloat16():
+        print("This CPU has no bfloat16 instructions: training in float32.")
+        chosen["bf16"] = False
     try:
         arguments = TrainingArguments(**chosen)
     except ValueError as error:
         raise InputError(first_line(error)) from error
     train, validation = (
-        [_corpus(entry, Path(settings.data_dir), path) for entry in entries]
-        for entries in (settings.train, settings.validation)
+        [_corpus(entry, settings, path) for entry in entries] for entries in (settings.train, settings.validation)
     )
     return Recipe(settings, arguments, train, validation, publish_as, argv)

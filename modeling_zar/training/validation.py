@@ -29,7 +29,7 @@ def validate(
     """
     if isinstance(model.config, ZarAntecedentConfig):
         return _with_given_zeros(model, tokenizer, sets, tune_gamma)
-    metrics, combined = {}, []
+    metrics, combined = dict[str, float](), []
     for name, documents in sets.items():
         predictions = model._resolve([Passage.of(document) for document in documents], tokenizer)
         pairs = zip(documents, predictions, strict=True)

@@ -1,4 +1,5 @@
 import io
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 
@@ -43,6 +44,8 @@ def test_files_as_people_save_them(tmp_path):
     (clean,) = _read(tmp_path, TAGGED)
     assert _read(tmp_path, "\ufeff" + (TAGGED * 2).replace("\n", " \r\n\r\n").rstrip()) == [clean, clean]
     assert _read(tmp_path, TAGGED.removeprefix("#doc d1\n")) == [replace(clean, id="own")]
+    (apart,) = _read(tmp_path, unicodedata.normalize("NFD", TAGGED))
+    assert [unicodedata.normalize("NFC", span.of(apart.text)) for span in apart.entities[0]] == ["학생", "그"]
 
 
 def test_says_what_it_cannot_hold():

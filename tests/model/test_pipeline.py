@@ -64,11 +64,18 @@ def test_another_unicode_form_gives_the_same_answer(tiny):
 
 
 @given(
-    st.lists(st.one_of(st.text(max_size=5), st.sampled_from([*KOREAN, *'y "no" 「は」(لم) ,\n', "</s>"]))).map("".join),
+    st.lists(
+        st.one_of(
+            st.text(st.characters(exclude_categories=()), max_size=5),
+            st.sampled_from([*KOREAN, *'y "no" 「は」(لم) ,\n', "</s>"]),
+        )
+    ).map("".join),
     st.sampled_from(["ko", "ar", "ja", "es"]),
 )
 def test_offsets_slice_any_text(tiny, text, language):
-    check_result(tiny(text, language=language, threshold=0, every_zero=True), text)
+    result = tiny(text, language=language, threshold=0, every_zero=True)
+    check_result(result, text)
+    assert json.loads(json.dumps(result, allow_nan=False)) == result
 
 
 @pytest.mark.parametrize("text", ["", " \n", "😀 123", "The dog ran home. It was tired.", "他去了图书馆，借了一本书。"])

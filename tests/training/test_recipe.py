@@ -49,3 +49,11 @@ def test_labels_out_of_reach_are_counted(tiny):
         gold, EncodedText(PlainText(gold.text), tiny.tokenizer, tiny.model.config), tiny.model.config
     )
     assert counts == {"mentions": 2, "lost mentions": 1, "zeros": 2, "lost zeros": 1}
+
+
+def test_a_cpu_without_bfloat16_trains_in_float32_unless_forced(root, monkeypatch, capsys):
+    monkeypatch.setattr("modeling_zar.training.recipe.cpu_has_bfloat16", lambda: False)
+    base = [str(root / "recipes/base.yaml"), "--use_cpu"]
+    assert not parse_recipe(base).arguments.bf16
+    assert "float32" in capsys.readouterr().out
+    assert parse_recipe([*base, "--bf16", "true"]).arguments.bf16

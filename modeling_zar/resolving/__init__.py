@@ -1,0 +1,1 @@
+"""`zar resolve`: from files and folders to a stream of results."""
