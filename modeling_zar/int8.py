@@ -7,9 +7,12 @@ spikes, which move with the token, are spread over their neighbours by a rotatio
 """
 
 from functools import reduce
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from .model.errors import ModelError
 
 LEVELS = 127  # of inputs and of weights: without VNNI, two products must fit in 16 bits
 SAMPLE_TOKENS = 192
@@ -31,6 +34,9 @@ class Int8Linear(nn.Module):
         self.packed = torch.ops.onednn.qlinear_prepack(whole.to(torch.int8), None)
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
         self.offsets = torch.stack([whole.sum(1) * self.scales, bias])  # [2, outputs]
+
+    def _save_to_state_dict(self, *args: Any, **kwargs: Any) -> None:
+        raise ModelError("an int8 model cannot be saved: load it in float32 for that")
 
     def _rotated(self, rows: Tensor) -> Tensor:
         return (rows.reshape(-1, len(ROTATION)) @ ROTATION).view(rows.shape) if self.rotates else rows

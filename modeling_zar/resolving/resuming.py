@@ -57,7 +57,7 @@ def _model_digest(name: str) -> str:
 
 
 def _beside(output: Path, suffix: str) -> Path:
-    return output.with_name(output.name + suffix)
+    return Path(f"{output.resolve() if output.is_symlink() else output}{suffix}")
 
 
 @contextmanager

@@ -49,16 +49,21 @@ def test_a_progress_function_is_told_of_every_character(tiny):
     assert len(told) > len(TEXTS) and sum(told) == pytest.approx(sum(map(len, TEXTS)), rel=0.02)
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [("bfloat16", 0.05), ("int8", 0.05)])
-def test_a_smaller_number_format_is_close(tiny_folder, dtype, tolerance):
+@pytest.mark.parametrize("dtype", ["bfloat16", "int8"])
+def test_a_smaller_number_format_is_close(tiny_folder, dtype):
     exact, small = (modeling_zar.load(tiny_folder, device="cpu", dtype=own) for own in ("float32", dtype))
     inputs = exact.tokenizer(TEXTS[1][:40], return_tensors="pt")
     with torch.no_grad():
         expected, found = exact.model(**inputs).logits, small.model(**inputs).logits
     assert found.dtype == torch.float32
-    assert 0 < (found - expected).norm() < tolerance * expected.norm()
+    assert 0 < (found - expected).norm() < 0.05 * expected.norm()
     for result, text in zip(small(TEXTS[:3]), TEXTS, strict=False):
         check_result(result, text)
+
+
+def test_an_int8_model_is_not_saved_without_its_weights(tiny_folder, tmp_path):
+    with pytest.raises(modeling_zar.ModelError, match="cannot be saved"):
+        modeling_zar.load(tiny_folder, device="cpu", dtype="int8").model.save_pretrained(tmp_path)
 
 
 def test_the_stock_pipeline_keeps_the_heads_in_float32(tiny_folder):
