@@ -18,10 +18,11 @@ import os
 import subprocess
 import sys
 import time
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import accumulate, cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -30,7 +31,6 @@ from typing import Any
 import torch
 
 import modeling_zar
-from joining import joined
 from modeling_zar.console import run
 from modeling_zar.corpora.formats import read_corpus
 from modeling_zar.corpora.jsonl import from_record
@@ -39,6 +39,7 @@ from modeling_zar.model.sentences import split_sentences
 from modeling_zar.model.streaming import batches
 from modeling_zar.scoring.counts import scores, total
 from modeling_zar.scoring.zeros import Judge
+from modeling_zar.training.joining import joined
 
 VALIDATION = {
     "ko": "model-labelled/ko-validation.jsonl",
@@ -129,11 +130,12 @@ class Bench:
         return spent["tokens"], round(spent["tokens"] / ours), ours / spent["bare"], ours / spent["int8"]
 
     def joined(self) -> None:
-        row("Language", "Characters", "F1, alone", "F1, joined")
+        row("Language", "Characters", "F1, alone", "F1, joined", "Antecedents in another document, %")
         for code, documents in self.documents.items():
             alone, whole = self.alone.get(code) or self.resolve([one.text for one in documents]), joined(documents)
-            together = resolution_f1([whole], [self.resolve(whole.text)])
-            row(code, len(whole.text), resolution_f1(documents, alone), together)
+            result = self.resolve(whole.text)
+            both = resolution_f1(documents, alone), resolution_f1([whole], [result])
+            row(code, len(whole.text), *both, _strays(result, documents))
 
     def _two_sentences(self, code: str) -> Iterator[str]:
         for document in cycle(self.documents[code]):
@@ -210,6 +212,17 @@ class Bench:
         row("the encoder's linear layers", 100 * spent["its linear layers"] / seconds)
         row("its attention and the rest of it", 100 * (spent["encoder"] - spent["its linear layers"]) / seconds)
         row("heads, decoding, restoring and all else", 100 * (1 - spent["encoder"] / seconds))
+
+
+def _strays(result: dict[str, Any], documents: list[Document]) -> float:
+    """In the joined text, the percentage of antecedents that lie in another document than their zero."""
+    ends = list(accumulate(len(document.text) + 2 for document in documents))
+    places = [
+        [bisect(ends, z[key]["start"]) for key in ("predicate", "antecedent")]
+        for z in result["zeros"]
+        if z["antecedent"]
+    ]
+    return 100 * sum(own != other for own, other in places) / len(places)
 
 
 def _first_texts(documents: list[Document], characters: int) -> Iterator[str]:

@@ -7,5 +7,7 @@ encoder_layers: 6
 learning_rate: 1.0e-3
 head_learning_rate: 1.5e-3
 per_device_train_batch_size: 1
-num_train_epochs: 2
+num_train_epochs: 4
+bf16: true
+attn_implementation: eager
 seed: 1

@@ -85,6 +85,7 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("--data_dir", type=Path, required=True)
     parser.add_argument("--results", type=Path, default=Path("runs/tables/korean"))
     parser.add_argument("--timed", type=int, default=4, metavar="N", help="documents to time; 0 for none")
+    parser.add_argument("--speed_only", action="store_true", help="for models of --max_steps 1, which are as fast")
     parser.add_argument("--compare", nargs=2, action="append", default=[], metavar="NAME", help="at window 3")
     args = parser.parse_args(argv)
     folder = args.data_dir / "model-labelled"
@@ -93,16 +94,20 @@ def main(argv: Sequence[str]) -> None:
     for given in args.systems:
         name = Path(given).name
         stored, times = args.results / f"{name}.json", ["-"] * len(problems.WINDOWS)
-        if args.timed or not stored.exists():
+        counted = stored.exists() or args.speed_only
+        if args.timed or not counted:
             is_baseline = given in ("none", "svm", "pointer")
             system = (
                 _baseline(given, folder) if is_baseline else partial(_model, modeling_zar.load(given, device="cpu"))
             )
-            if not stored.exists():
+            if not counted:
                 save_counts(stored, _counts(system, documents))
             if args.timed:
                 system(documents[:1], 0)  # the first call loads libraries
                 times = [_milliseconds(system, documents[: args.timed], window) for window in problems.WINDOWS]
+        if args.speed_only:
+            rows.append([name, *"-" * (len(problems.WINDOWS) + 1), " / ".join(times)])
+            continue
         own = figures[name] = Figures(stored)
         fixed = own.value(column) if (column := f"3 at {PAPERS_GAMMA}") in own.scores else "-"
         rows.append([name, *(own.with_interval(str(w)) for w in problems.WINDOWS), fixed, " / ".join(times)])

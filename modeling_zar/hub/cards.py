@@ -64,11 +64,20 @@ def _scores(run: dict[str, Any], evaluation: dict[str, Any]) -> Iterator[tuple[s
                 yield f"validation: {_title(file)}", own
 
 
+def _stages(run: dict[str, Any]) -> list[dict[str, Any]]:
+    """The runs that led to the model, the first one first."""
+    return [*_stages(run["parent"]), run] if "parent" in run else [run]
+
+
 def _corpora(run: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    if "parent" in run:
-        yield from _corpora(run["parent"])
-    for file, counts in run.get("corpora", {}).items():
+    every = {file: counts for stage in _stages(run) for file, counts in stage.get("corpora", {}).items()}
+    for file, counts in every.items():
         yield {"title": _title(file), "credit": credit_for(file), "zeros": 0, **counts}
+
+
+def _commands(run: dict[str, Any]) -> str:
+    lines = "\n".join(shlex.join(stage.get("command", [])) for stage in _stages(run))
+    return re.sub(r"(--data_dir[ =])(?:'[^']*'|\S+)", r"\1DIR", lines)
 
 
 def model_card(folder: Path, config: dict[str, Any], name: str, adapter: bool) -> ModelCard:
@@ -104,6 +113,6 @@ def model_card(folder: Path, config: dict[str, Any], name: str, adapter: bool) -
         measures=_MEASURES,
         scores=scores,
         corpora=corpora,
-        command=re.sub(r"(--data_dir[ =])(?:'[^']*'|\S+)", r"\1DIR", shlex.join(run.get("command", []))),
+        command=_commands(run),
         limits=[f"{limit:,}" for limit in (MAX_CHARACTERS, handler.MAX_TEXTS, handler.MAX_CHARACTERS)],
     )

@@ -90,7 +90,7 @@ class EncodedText:
         """The characters that can be the first or last of a mention or predicate, in order."""
         chars = np.arange(*np.searchsorted(self.token_at, [window.start, window.end]))
         start, end = self.offsets[self.token_at[chars]].T
-        near = (chars < end) & ((chars - start < EDGE_REACH) | (end - chars <= EDGE_REACH))
+        near = (start <= chars) & (chars < end) & ((chars - start < EDGE_REACH) | (end - chars <= EDGE_REACH))
         return chars[near & (self.code_points[chars] > ord(" "))]
 
     def characters(self, window: Window) -> int:

@@ -4,12 +4,13 @@ import os
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model
+from peft.tuners.lora import LoraLayer
 from torch import nn
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
 
-from ..loading import MODELS, load_tokenizer
-from ..model.checkpoints import cache_first, loading_encoder
+from ..loading import MODELS, load_config, load_tokenizer
+from ..model.checkpoints import cache_first, is_adapter, loading_encoder
 from ..model.configuration import ZarConfig, ZarJointConfig
 from ..model.errors import InputError
 from .recipe import Settings
@@ -40,6 +41,8 @@ def _variants(settings: Settings, model_type: str) -> dict[str, Any]:
                 chosen[name] = value
     if min(chosen.pop("train_windows", [0])) < 0:
         raise InputError("--train_windows must be 0 or more sentences")
+    if settings.joined_share and model_type != ZarJointConfig.model_type:
+        raise InputError(f"--joined_share is a setting of zar-joint models, and this one is {model_type}")
     chosen.pop("tune_gamma", None)
     if "search_window" in chosen:
         window = str(chosen["search_window"])
@@ -49,18 +52,23 @@ def _variants(settings: Settings, model_type: str) -> dict[str, Any]:
     return chosen
 
 
-def _continued(trained: ZarConfig, name: str, settings: Settings) -> ZarConfig:
+def _continued(trained: ZarConfig, name: str, settings: Settings, **changes: Any) -> ZarConfig:
     """A trained model keeps its own shape."""
     values = {key: value for key, value in trained.to_dict().items() if key not in _OF_AN_EXPORT}
     chosen = {"model_type": settings.model_type or trained.model_type}
     chosen |= _variants(settings, chosen["model_type"])
     for key, value in chosen.items():
         if key not in _NOT_IN_THE_WEIGHTS and value != values[key]:
-            raise InputError(f"{settings.encoder} was trained with {key} {values[key]}, which cannot change to {value}")
-    return type(trained).from_dict(values | chosen | {"encoder_name": name, "continues_model": True})
+            raise InputError(f"{name} was trained with {key} {values[key]}, which cannot change to {value}")
+    return type(trained).from_dict(values | chosen | changes)
 
 
 def build_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase]:
+    if adapter := settings.start_from:
+        trained = load_config(adapter)
+        if not is_adapter(adapter, {}):
+            raise InputError(f"--start_from takes an adapter, and {adapter} is a whole model: pass it as --encoder")
+        return _continued(trained, adapter, settings), load_tokenizer(adapter, trained)
     name = os.path.abspath(settings.encoder) if os.path.exists(settings.encoder) else settings.encoder
     with loading_encoder(settings.encoder):
         options = cache_first(name, "tokenizer.json", {})
@@ -70,7 +78,7 @@ def build_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase
         else:
             tokenizer = AutoTokenizer.from_pretrained(name, **options)
     if isinstance(encoder, ZarConfig):
-        return _continued(encoder, name, settings), tokenizer
+        return _continued(encoder, settings.encoder, settings, encoder_name=name, continues_model=True), tokenizer
     if not tokenizer.is_fast:
         raise InputError(f"{settings.encoder} has no fast tokenizer, which character offsets need")
     if not 0 <= settings.encoder_layers <= encoder.num_hidden_layers:
@@ -100,21 +108,29 @@ def build_model(config: ZarConfig, settings: Settings, bf16: bool = False) -> An
     options = {"attn_implementation": settings.attn_implementation} if settings.attn_implementation else {}
     model = MODELS[config.model_type].from_encoder(config, **options)
     model.encoder.requires_grad_(not settings.freeze_encoder)
-    if settings.freeze_encoder or not settings.lora_rank:
+    if not settings.start_from and (settings.freeze_encoder or not settings.lora_rank):
         return model
-    if not 0 <= settings.lora_first_layer < config.text_config.num_hidden_layers:
-        raise InputError("--lora_first_layer must be one of the encoder's layers, counted from 0")
     linear = {name: m for name, m in model.encoder.named_modules(prefix="encoder") if isinstance(m, nn.Linear)}
-    frozen = tuple(f".{layer}." for layer in range(settings.lora_first_layer))
-    targets = [name for name in linear if not any(layer in name for layer in frozen)]
-    lora = LoraConfig(
-        r=settings.lora_rank, lora_alpha=settings.lora_rank, target_modules=targets, modules_to_save=model._heads()
-    )
-    adapted = get_peft_model(model, lora)
+    if settings.start_from:
+        adapted = PeftModel.from_pretrained(model, settings.start_from, is_trainable=True, torch_device="cpu")
+        if settings.freeze_encoder:
+            model.encoder.requires_grad_(False)
+    else:
+        adapted = get_peft_model(model, _lora(model, list(linear), settings))
     adapted.peft_config["default"].base_model_name_or_path = config.encoder_name
     if bf16:  # spare autocast from converting frozen weights, and LoRA's inputs to float32 and back, at every pass
         for layer in linear.values():
             layer.to(torch.bfloat16)
-        for name in targets:
-            model.get_submodule(name).cast_input_dtype_enabled = False
+        for module in model.modules():
+            if isinstance(module, LoraLayer):
+                module.cast_input_dtype_enabled = False
     return adapted
+
+
+def _lora(model: Any, linear: list[str], settings: Settings) -> LoraConfig:
+    if not 0 <= settings.lora_first_layer < model.config.text_config.num_hidden_layers:
+        raise InputError("--lora_first_layer must be one of the encoder's layers, counted from 0")
+    frozen = tuple(f".{layer}." for layer in range(settings.lora_first_layer))
+    targets = [name for name in linear if not any(layer in name for layer in frozen)]
+    rank = settings.lora_rank
+    return LoraConfig(r=rank, lora_alpha=rank, target_modules=targets, modules_to_save=model._heads())

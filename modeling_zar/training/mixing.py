@@ -18,10 +18,12 @@ from ..model.normalizing import PlainText
 from ..model.windows import EncodedText
 from .examples import search_rows
 from .features import gold_labels
+from .joining import joined_texts
 from .recipe import Recipe
 
 ROW_TOKENS = 384  # short documents share a row up to this size, so that steps cost about the same
 SORTED_BATCHES = 50
+Rows = list[dict[str, Any]]
 
 
 class Mix(Sampler[int]):
@@ -59,43 +61,49 @@ class Mix(Sampler[int]):
 
 
 def _joint_rows(
-    documents: Sequence[Document], tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig
-) -> tuple[list[dict[str, Any]], Counter[str]]:
+    documents: Sequence[Document], tokenizer: PreTrainedTokenizerBase, config: ZarJointConfig, recipe: Recipe
+) -> tuple[list[tuple[Rows, float]], Counter[str]]:
+    """The documents alone and joined, each kind with its share of the draws, and their counts."""
     counts, sized = Counter[str](), []
     for document in documents:
         text = EncodedText(PlainText(document.text), tokenizer, config)
         counts.update(gold_labels(document, text, config)[1], documents=1, tokens=len(text.ids))
         if text.windows:
-            sized.append((len(text.ids), json.dumps(to_record(document))))
-    rows: list[list[str]] = []
-    for tokens, record in sorted(sized, key=lambda item: item[0]):
+            sized.append((len(text.ids), document))
+    rows: list[list[Document]] = []
+    for tokens, document in sorted(sized, key=lambda item: item[0]):
         if not rows or (len(rows[-1]) + 1) * tokens > ROW_TOKENS:
             rows.append([])
-        rows[-1].append(record)
-    return [{"records": row} for row in rows], counts
+        rows[-1].append(document)
+    share = recipe.settings.joined_share
+    longer = [[text] for text in joined_texts(sized, config.window_size, recipe.arguments.seed)] if share else []
+    kinds = [(own, part) for own, part in ((rows, 1 - share), (longer, share)) if part]
+    return [([{"records": [json.dumps(to_record(d)) for d in row]} for row in own], p) for own, p in kinds], counts
 
 
 def training_set(
     recipe: Recipe, tokenizer: PreTrainedTokenizerBase, config: ZarConfig
 ) -> tuple[Dataset, Mix, list[str], dict[str, dict[str, int]]]:
     """The rows, their sampler, their languages, and each corpus's counts."""
-    rows, sizes, languages, report = [], [], set(), {}
+    rows, sizes, weights, languages, report = [], [], [], set(), {}
     for corpus in recipe.train:
         documents = corpus.read()
         if isinstance(config, ZarAntecedentConfig):
             made = [search_rows(document, tokenizer, config, recipe.settings.train_windows) for document in documents]
-            own, counts = [row for some, _ in made for row in some], sum((n for _, n in made), Counter[str]())
+            kinds = [([row for some, _ in made for row in some], 1.0)]
+            counts = sum((own for _, own in made), Counter[str]())
         else:
-            own, counts = _joint_rows(documents, tokenizer, config)  # type: ignore[arg-type]
-        if not own:
-            raise InputError(f"{corpus.path} holds no {'zero subject' if counts['tokens'] else 'text'}")
-        rows += own
-        sizes.append(len(own))
+            kinds, counts = _joint_rows(documents, tokenizer, config, recipe)  # type: ignore[arg-type]
+        for own, share in kinds:
+            if not own:
+                raise InputError(f"{corpus.path} holds no {'zero subject' if counts['tokens'] else 'text'}")
+            rows += own
+            sizes.append(len(own))
+            weights.append(corpus.weight * share)
         languages |= {document.language for document in documents if document.language}
         report[corpus.name] = dict(counts)
     lengths = [len(row["input_ids"]) for row in rows if "input_ids" in row]
-    weights, arguments = [corpus.weight for corpus in recipe.train], recipe.arguments
-    mix = Mix(sizes, weights, arguments.seed, lengths, arguments.train_batch_size)
+    mix = Mix(sizes, weights, recipe.arguments.seed, lengths, recipe.arguments.train_batch_size)
     return Dataset.from_list(rows), mix, sorted(languages), report
 
 

@@ -69,6 +69,7 @@ class Settings:
     data_dir: str = field(default=".", metadata={"help": "The folder that corpus files are relative to."})
     encoding: str = field(default=UTF8, metadata={"help": "Of the corpus files, such as cp949."})
     encoder: str = field(default="FacebookAI/xlm-roberta-base", metadata={"help": "An encoder, or a trained model."})
+    start_from: str | None = field(default=None, metadata={"help": "A trained adapter to train further."})
     encoder_layers: int = field(default=0, metadata={"help": "Keep the first N layers; 0 keeps all."})
     encoder_dropout: float = field(default=0.0, metadata={"help": "Dropout inside the encoder: slow on a CPU."})
     attn_implementation: str | None = field(default=None, metadata={"help": "eager is faster in bf16 on a CPU."})
@@ -78,6 +79,7 @@ class Settings:
     window_size: int = field(default=512, metadata={"help": "Tokens in one encoder pass."})
     left_context: int = field(default=96, metadata={"help": "Tokens that a window repeats from the one before."})
     head_size: int = field(default=384, metadata={"help": "The width of mention and zero vectors."})
+    joined_share: float = field(default=0.0, metadata={"help": "zar-joint: the share drawn as joined documents."})
     save_float16: bool = field(default=False, metadata={"help": "Store the final adapter at half its size."})
     freeze_encoder: bool = field(default=False, metadata={"help": "Train the heads alone."})
     folds: int = field(default=0, metadata={"help": "Cross-validate over this many folds of the training documents."})
@@ -112,7 +114,7 @@ def _read(path: Path) -> dict[str, Any]:
         values = yaml.safe_load(content)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        line = f", line {mark.line + 1}" if mark else ""
+        line = f", line {min(mark.line + 1, len(content.splitlines()))}" if mark else ""
         raise InputError(f"{path}{line}: broken YAML: {getattr(error, 'problem', first_line(error))}") from error
     if not isinstance(values, dict):
         raise InputError(f"{path}: a recipe must be a mapping of settings")
@@ -162,6 +164,8 @@ def parse_recipe(argv: Sequence[str]) -> Recipe:
     settings = Settings(**{f.name: chosen.pop(f.name) for f in dataclasses.fields(Settings)})
     if not settings.train:
         raise InputError(f"{path} names no training files under `train`")
+    if not 0 <= settings.joined_share <= 1:
+        raise InputError("--joined_share must be from 0 to 1")
     if settings.tune_gamma and not settings.validation:
         raise InputError("--tune_gamma needs validation files: name some, or pass --tune_gamma false")
     if settings.folds and chosen["push_to_hub"]:

@@ -96,7 +96,8 @@ def train(recipe: Recipe) -> None:
 
     chosen = {key: value for key, value in dataclasses.asdict(settings).items() if key != "data_dir"}
     record: dict[str, Any] = {"command": ["python", "train.py", *recipe.argv], "settings": chosen, "corpora": corpora}
-    if config.continues_model and (parent := model_file(str(config.encoder_name), RECORD)):
+    earlier = settings.start_from or (config.continues_model and config.encoder_name)
+    if earlier and (parent := model_file(earlier, RECORD)):
         record["parent"] = json.loads(parent.read_text(encoding="utf-8"))  # its corpora keep their credit
     if settings.folds and (folder / "config.json").exists() and _same_run(folder, record):
         return

@@ -77,6 +77,21 @@ def test_a_resumed_run_ends_where_a_whole_one_does(recipe, tmp_path, capsys):
     torch.testing.assert_close(load_file(out / "adapter_model.safetensors"), whole)
 
 
+def test_an_adapter_is_trained_further_and_needs_its_start_no_more(recipe, tmp_path, capsys):
+    first, second = tmp_path / "out", tmp_path / "second"
+    assert run(main, recipe) == 0
+    further = [*recipe, "--start_from", str(first), "--output_dir", str(second), "--joined_share", "0.5"]
+    assert run(main, [*further, *"--learning_rate 1e-4 --head_learning_rate 1e-4 --seed 5 --lora_rank 8".split()]) == 0
+    before, after = (load_file(folder / "adapter_model.safetensors") for folder in (first, second))
+    torch.testing.assert_close(after, before, atol=1e-3, rtol=0)
+    assert {"lora" in name for name in before if not torch.equal(before[name], after[name])} == {True, False}
+    assert json.loads((second / "run.json").read_text("utf-8"))["parent"]["settings"]["start_from"] is None
+    shutil.rmtree(first)
+    modeling_zar.load(second).save_pretrained(first)
+    assert run(main, further) == 1
+    assert "pass it as --encoder" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -84,6 +99,9 @@ def test_a_resumed_run_ends_where_a_whole_one_does(recipe, tmp_path, capsys):
         ("--train stories.jsonl=0", "above 0"),
         ("--encoder_layers 7", "has 2 layers"),
         ("--lora_first_layer 2", "one of the encoder"),
+        ("--joined_share 2", "from 0 to 1"),
+        ("--joined_share 0.5 --model_type zar-antecedent", "a setting of zar-joint"),
+        ("--start_from /", "no config.json"),
         ("--label_smoothing_factor 0.1", "does not work"),
     ],
 )
