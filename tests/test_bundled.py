@@ -108,6 +108,13 @@ def test_one_word(resolve):
         assert (result["language"], result["entities"], result["restored"]) == ("ko", [], word)
 
 
+def test_each_language_has_its_own_default_threshold(resolve, monkeypatch):
+    monkeypatch.setattr(resolve.model.config, "thresholds", {"es": 1.0})
+    spanish, korean = "Ana abrió la puerta. Después salió.", "민수는 문을 열었다. 그리고 밖으로 나갔다."
+    assert resolve(spanish)["restored"] == spanish != resolve(spanish, threshold=0.5)["restored"]
+    assert resolve(korean)["restored"] != korean
+
+
 def windows(resolve, text):
     return EncodedText(PlainText(text), resolve.tokenizer, resolve.model.config).windows
 

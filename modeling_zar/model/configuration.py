@@ -50,6 +50,8 @@ class ZarConfig(PretrainedConfig):
         window_size: tokens in one encoder pass, special tokens included.
         head_dropout: dropout on the encoder's output.
         languages: the languages of the training data.
+        calibration: for each calibrated language, the slope and bias that turn a probability into `score`.
+        thresholds: for each of them, the lowest `score` at which a name is written back by default.
         format_version: the layout of the stored weights and of this file.
     """
 
@@ -65,6 +67,8 @@ class ZarConfig(PretrainedConfig):
         head_dropout: float = 0.1,
         languages: list[str] | None = None,
         format_version: int = FORMAT_VERSION,
+        calibration: dict[str, list[float]] | None = None,
+        thresholds: dict[str, float] | None = None,
         **kwargs: Any,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -77,6 +81,8 @@ class ZarConfig(PretrainedConfig):
         self.window_size = window_size
         self.head_dropout = head_dropout
         self.languages = ["ar", "es", "ja", "ko"] if languages is None else languages
+        self.calibration = dict(calibration or {})
+        self.thresholds = dict(thresholds or {})
         self.format_version = format_version
         super().__init__(**kwargs)
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .document import OUTSIDE, SCORE_DIGITS, Document, Span, Zero
+from .document import OUTSIDE, Document, Span, Zero
 from .linker import NEW, Links
 from .nodes import MENTION, SUBJECT, Nodes
 from .normalizing import PlainText
@@ -154,7 +154,7 @@ def decode(graph: Graph, plain: PlainText) -> Document:
         node = graph[index]
         zero = Zero(plain.to_original(node.span), "subject" if node.kind == SUBJECT else "object")
         zero.entity = numbers.get(entity_of[index])
-        zero.score = round(min(1.0, node.probability * chosen[index][1]), SCORE_DIGITS)
+        zero.score = min(1.0, node.probability * chosen[index][1])
         if isinstance(answer, str):
             zero.outside = answer
         else:

@@ -9,7 +9,6 @@ ROLES = ("subject", "object")
 OUTSIDE = ("speaker", "addressee", "unspecified")
 HEAD_FINAL = ("ko", "ja")  # a noun phrase ends with its head; elsewhere it starts with it
 MAX_CHARACTERS = 2_000_000
-SCORE_DIGITS = 5  # another batch can move a score's last digit, and scores agree within 1e-4
 
 
 class Span(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 
 from transformers import Pipeline
 
+from .calibration import calibrated
 from .configuration import ZarAntecedentConfig
 from .document import Document, Span
 from .errors import InputError, LanguageWarning
@@ -36,7 +37,7 @@ class ZeroAnaphoraPipeline(Pipeline):
     Call it with a text or a record for one result, with a list or a datasets column for a list, and with a
     generator for an iterator. Options, here or when the pipeline is made:
 
-        threshold: the lowest score at which a name is written back.
+        threshold: the lowest score at which a name is written back; by default the model's for the language.
         every_zero: write the name at every zero, not once a sentence.
         language: the language of texts that do not give one; by default it is identified.
 
@@ -127,4 +128,10 @@ class ZeroAnaphoraPipeline(Pipeline):
         if job.given:
             given = {plain.to_original(span): own for span, own in job.given.items()}
             document.zeros = [replace(zero, predicate=span) for zero in found.zeros for span in given[zero.predicate]]
+        line = self.model.config.calibration.get(document.language)
+        document.zeros = [replace(zero, score=calibrated(zero.score, line)) for zero in document.zeros]
+        options = {"threshold": self._threshold(document.language)} | options
         return to_result(document, restore(document, plain, **options))
+
+    def _threshold(self, language: str | None) -> float:
+        return self.model.config.thresholds.get(language, DEFAULT_THRESHOLD)

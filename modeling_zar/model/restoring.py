@@ -24,6 +24,8 @@ class Restoration:
     """One for each zero, in the user's text."""
     names: list[str | None]
     """One for each entity."""
+    written: dict[int, Span]
+    """For each zero that got a name, the mention that gave it."""
 
 
 class _Restorer:
@@ -115,7 +117,8 @@ def restore(
     restorer = _Restorer(document, plain)
     positions = [zero.predicate.start for zero in document.zeros]
     edits: list[Edit] = []
-    written: set[tuple[Span, int]] = set()
+    written: dict[int, Span] = {}
+    named: set[tuple[Span, int]] = set()
     taken: set[tuple[int, str]] = set()
     order = sorted(enumerate(document.zeros), key=lambda item: (item[1].predicate, ROLES.index(item[1].role)))
     for index, zero in order:
@@ -127,11 +130,12 @@ def restore(
             continue
         if (name := restorer.name_for(site, zero.entity)) is None:
             continue
-        if not every_zero and ((site.sentence, zero.entity) in written or restorer.is_named(site, zero.entity, name)):
+        if not every_zero and ((site.sentence, zero.entity) in named or restorer.is_named(site, zero.entity, name)):
             continue
         if own := restorer.grammar.write(site, position, name):
             edits += own
-            written.add((site.sentence, zero.entity))
+            written[index] = plain.to_original(name.span)
+            named.add((site.sentence, zero.entity))
             taken.add((position, zero.role))
     names = [plain.to_original(name.span).of(plain.original) if name else None for name in restorer.names]
-    return Restoration(restorer.apply(edits), positions, names)
+    return Restoration(restorer.apply(edits), positions, names, written)

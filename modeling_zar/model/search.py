@@ -12,7 +12,7 @@ from torch.nn import functional
 from transformers import PreTrainedTokenizerBase
 
 from .configuration import ZarAntecedentConfig
-from .document import OUTSIDE, SCORE_DIGITS, Document, Span, Zero
+from .document import OUTSIDE, Document, Span, Zero
 from .grammar import Grammar
 from .passages import Passage
 from .pretrained import Advance, ZarOutput, ZarPreTrainedModel
@@ -134,7 +134,7 @@ def answers(passage: Passage, guesses: Sequence[Guess], gamma: float) -> Documen
     for guess, antecedent in zip(guesses, found, strict=True):
         zero = Zero(plain.to_original(guess.predicate), antecedent=antecedent)
         zero.entity, zero.outside = (numbers[antecedent], None) if antecedent else (None, OUTSIDE[-1])
-        zero.score = round(guess.exists * (guess.probability if antecedent else 1 - guess.probability), SCORE_DIGITS)
+        zero.score = guess.exists * (guess.probability if antecedent else 1 - guess.probability)
         document.zeros.append(zero)
     document.zeros.sort(key=lambda zero: zero.predicate)
     return document

@@ -9,10 +9,12 @@ import numpy as np
 
 from .baselines import BASELINES
 from .counts import Count, Counts, scores, total
+from .names import THRESHOLDS
 
 ALL = "all"
 HEADLINES = ("resolution", "accuracy", "conll")
-RESAMPLES = 1000
+RESAMPLES, BINS = 1000, 10
+_DISTANCES = ("same_sentence", "earlier_sentence")
 _COLUMNS = {
     "detection": "detection",
     "resolution": "resolution",
@@ -36,6 +38,11 @@ class Scored:
     file: str
     match: str
     counts: Counts
+    threshold: float
+    names: list[Count]
+    """At each of `THRESHOLDS`."""
+    judged: list[tuple[float, bool]]
+    """Each predicted zero's score, and whether it is right."""
 
 
 def resampled(documents: list[Counts]) -> Iterator[dict[str, dict[str, float]]]:
@@ -54,6 +61,28 @@ def intervals(documents: list[Counts]) -> dict[str, list[float]]:
     return dict(zip(HEADLINES, np.percentile(draws, [2.5, 97.5], axis=0).T.round(2).tolist(), strict=True))
 
 
+def calibration_error(judged: list[tuple[float, bool]]) -> float:
+    """The gap between score and share of right zeros, in points, averaged over the zeros of ten bands of score."""
+    gaps: dict[int, float] = defaultdict(float)
+    for score, right in judged:
+        gaps[min(int(score * BINS), BINS - 1)] += score - right
+    return 100 * sum(map(abs, gaps.values())) / max(1, len(judged))
+
+
+def _trust(documents: list[Scored], names: Count) -> dict[str, Any]:
+    curve = total(dict(zip(map(str, THRESHOLDS), document.names, strict=True)) for document in documents)
+    return {
+        "threshold": documents[0].threshold,
+        "written": names.predicted,
+        "restorable": names.gold,
+        "precision": round(names.precision, 2),
+        "recall": round(names.recall, 2),
+        "calibration_error": round(calibration_error([one for own in documents for one in own.judged]), 2),
+        "precisions": [round(count.precision, 1) if count.predicted else None for count in curve.values()],
+        "recalls": [round(count.recall, 1) for count in curve.values()],
+    }
+
+
 def _group(language: str, genre: str, documents: list[Scored]) -> dict[str, Any]:
     counts = total(document.counts for document in documents)
     found = {name: {key: round(value, 2) for key, value in own.items()} for name, own in scores(counts).items()}
@@ -63,6 +92,9 @@ def _group(language: str, genre: str, documents: list[Scored]) -> dict[str, Any]
         figures[name]["interval"] = interval
     for name in ("resolution", "accuracy"):
         figures[name]["baselines"] = {baseline: found[f"{name}/{baseline}"]["f1"] for baseline in BASELINES}
+    for name in _DISTANCES:
+        figures[name] = {"zeros": counts[name].gold, "recall": found[name]["recall"]}
+    figures["names"] = _trust(documents, counts["names"])
     return {
         "language": language,
         "genre": genre,
@@ -105,7 +137,12 @@ def table(groups: list[dict[str, Any]]) -> str:
 
     rows = [["language", "genre", "documents", "subjects", *_COLUMNS.values(), "match"]]
     headlines = [["language", "headline", "model", "95% interval", *BASELINES]]
+    trust = [["language", "genre", "same sentence", "earlier", "threshold", "right names", "restored", "score error"]]
     for group in groups:
+        names = group["names"]
+        recalls = [f"{group[name]['recall']:.1f}" if group[name]["zeros"] else "-" for name in _DISTANCES]
+        own = [f"{names[key]:.1f}" for key in ("precision", "recall", "calibration_error")]
+        trust.append([group["language"], group["genre"], *recalls, f"{names['threshold']:.2f}", *own])
         cells = ["-" if name.endswith("objects") and not group["objects"] else value(group[name]) for name in _COLUMNS]
         rows.append([*(str(group[key]) for key in rows[0][:4]), *cells, group["match"]])
         if all(row[0] != group["language"] for row in headlines):
@@ -114,4 +151,4 @@ def table(groups: list[dict[str, Any]]) -> str:
                 others = [f"{figure['baselines'][b]:.1f}" if "baselines" in figure else "-" for b in BASELINES]
                 interval = "{:.1f}-{:.1f}".format(*figure["interval"])
                 headlines.append([group["language"], _COLUMNS[name], value(figure), interval, *others])
-    return f"{_aligned(rows)}\n\n{_aligned(headlines)}"
+    return "\n\n".join(map(_aligned, (rows, headlines, trust)))

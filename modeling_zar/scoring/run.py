@@ -23,6 +23,7 @@ from ..precision import DTYPES
 from .baselines import BASELINES, baseline
 from .chains import exact_match_counts
 from .mistakes import describe_mistakes
+from .names import THRESHOLDS, judged_scores, name_counts
 from .report import Scored, summarize, table
 from .treebanks import treebank_counts
 from .zeros import Judge
@@ -52,14 +53,17 @@ def _gold(path: Path, encoding: str) -> Iterator[tuple[Document, Treebank | None
             yield from ((document, None) for document in read_corpus(file, encoding=encoding))
 
 
-def _score(gold: Document, raw: Document, given: Document, file: str, window: int | None) -> Scored:
+def _score(gold: Document, raw: Document, given: Document, file: str, window: int | None, threshold: float) -> Scored:
     judge = Judge(gold)
     counts = judge.from_raw_text(raw) | judge.with_given_zeros(given, window) | exact_match_counts(gold, raw)
+    counts |= judge.by_distance(raw)
+    counts["names"], *curve = name_counts(judge, raw, [threshold, *THRESHOLDS])
     for name in BASELINES:
         counts[f"resolution/{name}"] = judge.from_raw_text(baseline(name, judge, raw))["resolution"]
         counts[f"accuracy/{name}"] = judge.with_given_zeros(baseline(name, judge, gold), window)["accuracy"]
     genre = gold.meta.get("genre")
-    return Scored(gold.language or "unknown", None if genre is None else str(genre), file, "exact", counts)
+    genre, judged = None if genre is None else str(genre), list(judged_scores(judge, raw))
+    return Scored(gold.language or "unknown", genre, file, "exact", counts, threshold, curve, judged)
 
 
 def _predict(resolve: Any, documents: list[Document], given: bool) -> list[Document]:
@@ -94,7 +98,7 @@ def main(argv: Sequence[str]) -> None:
 
     scored, written, entities = [], [], 1
     for (source, (gold, treebank)), found, answered in zip(sources, raw, given, strict=True):
-        scored.append(_score(gold, found, answered, source, args.window))
+        scored.append(_score(gold, found, answered, source, args.window, resolve._threshold(gold.language)))
         if treebank:
             written.append(corefud_writer.annotate(treebank, found, entities, Counter()))
             entities += len(found.entities)

@@ -80,6 +80,17 @@ class Judge:
             )
         return counts
 
+    def by_distance(self, predicted: Document) -> Counts:
+        """The share of subjects resolved, of those with an earlier mention in their own sentence and of the others."""
+        sentences = split_sentences(self.gold.text, self.gold.language)
+        hits: dict[str, list[bool]] = {"same_sentence": [], "earlier_sentence": []}
+        for outcome in self.outcomes(predicted):
+            if outcome.gold and outcome.expected and outcome.role == "subject":
+                start = sentences[sentence_index(sentences, outcome.gold.predicate.start)].start
+                near = any(mention.start >= start for mention in self.earlier_mentions(outcome.gold))
+                hits["same_sentence" if near else "earlier_sentence"].append(outcome.hit)
+        return {name: Count(sum(own), len(own), sum(own), len(own)) for name, own in hits.items()}
+
     def with_given_zeros(self, predicted: Document, window: int | None = None) -> Counts:
         """`window` is how many sentences before the zero's own count; None is the whole earlier text."""
         text = self.gold.text

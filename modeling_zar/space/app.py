@@ -65,15 +65,15 @@ def _downloads(result: dict[str, Any]) -> str:
 
 
 def build_app(pipeline: ZeroAnaphoraPipeline) -> gr.Blocks:
-    def resolve(text: str, threshold: float = DEFAULT_THRESHOLD, every_zero: bool = False, language: str = "") -> dict:
+    def resolve(text: str, threshold: float | None = None, every_zero: bool = False, language: str = "") -> dict:
         """Find, resolve and restore the omitted arguments of a text."""
         try:
             return pipeline(_checked(text), threshold=threshold, every_zero=every_zero, language=language or None)
         except ZarError as error:
             raise gr.Error(escape(error), print_exception=False) from error
 
-    def show(text: str, threshold: float, every_zero: bool, language: str) -> tuple[str, str, str]:
-        result = resolve(text, threshold, every_zero, language)
+    def show(text: str, threshold: float, default: bool, every_zero: bool, language: str) -> tuple[str, str, str]:
+        result = resolve(text, None if default else threshold, every_zero, language)
         return to_html(result, restored=False), result["restored"], _downloads(result)
 
     with gr.Blocks(title="Zero anaphora", analytics_enabled=False, delete_cache=(600, 600)) as app:
@@ -86,6 +86,7 @@ def build_app(pipeline: ZeroAnaphoraPipeline) -> gr.Blocks:
             upload = gr.UploadButton("Upload .txt", file_types=[".txt"], scale=1, min_width=120)
         marked = gr.HTML(apply_default_css=False)
         restored = gr.Textbox(label="Restored text", buttons=["copy"], interactive=False, lines=2, elem_id="restored")
+        default = gr.Checkbox(True, label="Use the model's own threshold for the language")
         about = "The lowest score at which a name is written back"
         threshold = gr.Slider(0, 1, DEFAULT_THRESHOLD, step=0.05, label="Threshold", info=about)
         with gr.Row():
@@ -96,13 +97,14 @@ def build_app(pipeline: ZeroAnaphoraPipeline) -> gr.Blocks:
 
         action: dict[str, Any] = {
             "fn": show,
-            "inputs": [text, threshold, every_zero, language],
+            "inputs": [text, threshold, default, every_zero, language],
             "outputs": [marked, restored, downloads],
             "api_visibility": "private",
             "concurrency_id": "model",
         }
+        threshold.change(lambda: False, None, default, api_visibility="private", show_progress="hidden")
         gr.on(
-            [run.click, text.submit, threshold.change, every_zero.input, language.input],
+            [run.click, text.submit, threshold.change, default.change, every_zero.input, language.input],
             trigger_mode="always_last",
             **action,
         )

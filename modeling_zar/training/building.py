@@ -53,14 +53,14 @@ def _variants(settings: Settings, model_type: str) -> dict[str, Any]:
 
 
 def _continued(trained: ZarConfig, name: str, settings: Settings, **changes: Any) -> ZarConfig:
-    """A trained model keeps its own shape."""
+    """A trained model keeps its own shape. Its calibration holds for its old weights only."""
     values = {key: value for key, value in trained.to_dict().items() if key not in _OF_AN_EXPORT}
     chosen = {"model_type": settings.model_type or trained.model_type}
     chosen |= _variants(settings, chosen["model_type"])
     for key, value in chosen.items():
         if key not in _NOT_IN_THE_WEIGHTS and value != values[key]:
             raise InputError(f"{name} was trained with {key} {values[key]}, which cannot change to {value}")
-    return type(trained).from_dict(values | chosen | changes)
+    return type(trained).from_dict(values | chosen | changes | {"calibration": {}, "thresholds": {}})
 
 
 def build_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase]:

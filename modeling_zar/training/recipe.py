@@ -80,6 +80,7 @@ class Settings:
     left_context: int = field(default=96, metadata={"help": "Tokens that a window repeats from the one before."})
     head_size: int = field(default=384, metadata={"help": "The width of mention and zero vectors."})
     joined_share: float = field(default=0.0, metadata={"help": "zar-joint: the share drawn as joined documents."})
+    calibrate: bool = field(default=False, metadata={"help": "Fit scores and thresholds on the validation files."})
     save_float16: bool = field(default=False, metadata={"help": "Store the final adapter at half its size."})
     freeze_encoder: bool = field(default=False, metadata={"help": "Train the heads alone."})
     folds: int = field(default=0, metadata={"help": "Cross-validate over this many folds of the training documents."})
@@ -166,8 +167,9 @@ def parse_recipe(argv: Sequence[str]) -> Recipe:
         raise InputError(f"{path} names no training files under `train`")
     if not 0 <= settings.joined_share <= 1:
         raise InputError("--joined_share must be from 0 to 1")
-    if settings.tune_gamma and not settings.validation:
-        raise InputError("--tune_gamma needs validation files: name some, or pass --tune_gamma false")
+    for name in ("tune_gamma", "calibrate"):
+        if getattr(settings, name) and not settings.validation:
+            raise InputError(f"--{name} needs validation files: name some, or pass --{name} false")
     if settings.folds and chosen["push_to_hub"]:
         raise InputError("--folds trains several models, so it cannot go with --push_to_hub")
     if chosen["label_smoothing_factor"]:

@@ -16,6 +16,7 @@ from ..model.configuration import ZarJointConfig
 from ..model.errors import InputError
 from ..model.pretrained import PAD_MULTIPLE
 from .building import build_config, build_model
+from .calibrating import calibrate
 from .features import Collator
 from .folds import cross_validate
 from .mixing import coverage_table, training_set
@@ -132,6 +133,8 @@ def train(recipe: Recipe) -> None:
         for entry in state.log_history:
             if "eval_gamma" in entry and best.name == f"checkpoint-{entry['step']}":
                 plot_gamma(entry, folder / "gamma.png")
+        if settings.calibrate:
+            calibrate(best, (one for own in validation.values() for one in own), arguments.device)
         _keep(best, folder, settings.save_float16)
         print(f"Kept {best.name}. Try: zar resolve --model {folder} --text '...'")
         if repo:

@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 import modeling_zar
 from modeling_zar.console import run
 from modeling_zar.corpora.jsonl import to_record
+from modeling_zar.model.calibration import calibrated
 from modeling_zar.training.run import main
 
 FILLER = "Hoy llueve mucho en el campo. " * 6  # longer than a window
@@ -108,3 +109,20 @@ def test_an_adapter_is_trained_further_and_needs_its_start_no_more(recipe, tmp_p
 def test_mistakes_get_one_line(recipe, options, message, capsys):
     assert run(main, [*recipe, *options.split()]) == 1
     assert message in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_calibration_sets_scores_and_default_thresholds(tiny_folder, root, tmp_path, capsys):
+    files = ["--train", "{recipe}/everyday/ko-validation.jsonl", "--validation", "{recipe}/everyday/es-train.jsonl"]
+    options = ["--encoder", str(tiny_folder), "--output_dir", str(tmp_path), "--lora_first_layer", "0", "--use_cpu"]
+    assert run(main, [str(root / "recipes/quick.yaml"), *files, *options, "--max_steps", "1", "--calibrate"]) == 0
+    resolve, text = (
+        modeling_zar.load(tmp_path, language="es"),
+        "Ana abrió la puerta de la casa. Después salió al campo.",
+    )
+    config = resolve.model.config
+    assert list(config.calibration) == list(config.thresholds) == ["es"]
+    result = resolve(text)
+    line = config.calibration.pop("es")
+    expected = [calibrated(zero["score"], line) for zero in resolve(text)["zeros"]]
+    assert expected
+    assert [zero["score"] for zero in result["zeros"]] == pytest.approx(expected, abs=1e-3)
