@@ -13,6 +13,7 @@ class Credit:
 
 
 _NTREX = "translated news of NTREX-128 (Microsoft, CC BY-SA 4.0)"
+_OURS = "model-written for modeling-zar, CC BY-SA 4.0"
 CREDITS = (
     Credit(
         "model-labelled/ko-",
@@ -34,7 +35,8 @@ CREDITS = (
         "labelled by the University of Barcelona (Recasens and Martí 2010); ODbL, and CC BY 4.0 in CorefUD",
         False,
     ),
-    Credit("everyday/", "Everyday texts", "model-written for modeling-zar, CC BY-SA 4.0", True),
+    Credit("everyday/", "Everyday texts", _OURS, True),
+    Credit("model-written/", "Dialogue, stories and web prose", _OURS, True),
 )
 
 
