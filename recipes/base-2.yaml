@@ -29,7 +29,7 @@ learning_rate: 4.0e-4
 head_learning_rate: 6.0e-4
 weight_decay: 0.01
 per_device_train_batch_size: 2
-num_train_epochs: 2
+num_train_epochs: 3
 bf16: true
 save_float16: true
 eval_strategy: epoch
