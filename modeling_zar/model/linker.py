@@ -5,7 +5,7 @@ mention, or an outside referent. Candidates are bounded, so cost is linear in th
 """
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,7 @@ from torch.nn import functional
 from .configuration import ZarJointConfig
 from .document import OUTSIDE
 from .nodes import KINDS, MENTION, Gold, Nodes, distance_bucket
-from .windows import EncodedText
+from .windows import EncodedText, Window
 
 NEW = 0  # the first columns of the softmax: a new entity, then the outside referents
 NO_LINK_COLUMNS = 1 + len(OUTSIDE)
@@ -51,6 +51,12 @@ class _Layout:
             namesakes[index] = latest.get(self.names[index], index)
             latest[self.names[index]] = index
         self.namesake = nodes.spans.new_tensor(namesakes)  # the last mention spelled the same, however far back
+
+    def blocks(self, windows: list[Window]) -> Iterator[tuple[Window, int, int]]:
+        """Runs of at most `BLOCK` nodes that start in one window's own tokens."""
+        cuts = torch.searchsorted(self.first, self.first.new_tensor([window.end for window in windows])).tolist()
+        for window, first, end in zip(windows, [0, *cuts], cuts, strict=False):
+            yield from ((window, start, min(start + BLOCK, end)) for start in range(first, end, BLOCK))
 
     def grams(self, indices: Tensor) -> Tensor:
         """The letter pairs of each node, hashed: [indices, GRAM_BUCKETS]."""
@@ -87,17 +93,21 @@ class Linker(nn.Module):
         self.sentence_distance = nn.Embedding(pairs * 2 * SENTENCE_BUCKETS * 2, PAIR_SIZE)
         self.score = nn.Linear(PAIR_SIZE, 1)
 
-    def forward(self, nodes: Nodes, text: EncodedText) -> Iterator[Links]:
+    def forward(
+        self, nodes: Nodes, text: EncodedText, contexts: Mapping[Window, Nodes] | None = None
+    ) -> Iterator[Links]:
+        """`contexts` has the nodes of each window's left context, as that window's own pass saw them."""
         layout = _Layout(nodes, text)
         indices = torch.arange(len(nodes), device=nodes.kinds.device)
-        for start in range(0, len(nodes), BLOCK):
-            rows = indices[start : start + BLOCK]
-            near = indices[max(0, start - self.before) : start + BLOCK + self.after]
+        for window, start, end in layout.blocks(text.windows):
+            rows = indices[start:end]
+            near = indices[max(0, start - self.before) : end + self.after]
             columns = torch.cat([near, layout.namesake[rows]]).unique()
+            vectors = nodes.vectors_in(columns, contexts.get(window) if contexts else None)
             is_zero = (nodes.kinds[rows] != MENTION)[:, None]
             no_link = self.no_link(nodes.vectors[rows])
             is_outside = torch.arange(NO_LINK_COLUMNS, device=rows.device) != NEW
-            scores = torch.cat([no_link, self._scores(nodes, layout, rows, columns)], 1)
+            scores = torch.cat([no_link, self._scores(nodes, layout, rows, columns, vectors)], 1)
             allowed = torch.cat([is_zero == is_outside, self._allowed(nodes, layout, rows, columns)], 1)
             yield Links(rows, columns, scores.masked_fill(~allowed, -torch.inf).log_softmax(1))
 
@@ -108,10 +118,10 @@ class Linker(nn.Module):
         overt = (nodes.kinds[columns] == MENTION)[None]
         return torch.where((nodes.kinds[rows] == MENTION)[:, None], earlier & overt, earlier | (later & overt))
 
-    def _scores(self, nodes: Nodes, layout: _Layout, rows: Tensor, columns: Tensor) -> Tensor:
+    def _scores(self, nodes: Nodes, layout: _Layout, rows: Tensor, columns: Tensor, vectors: Tensor) -> Tensor:
         sizes = [HEADS * self.head_size, PAIR_SIZE]
         query, mine = self.query(nodes.vectors[rows]).split(sizes, 1)
-        key, theirs = self.key(nodes.vectors[columns]).split(sizes, 1)
+        key, theirs = self.key(vectors).split(sizes, 1)
         heads = (HEADS, self.head_size)
         dots = torch.einsum("rhd,chd->rch", query.unflatten(1, heads), key.unflatten(1, heads)) / self.head_size**0.5
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
@@ -34,6 +34,19 @@ class _Pass:
 
     window: Window
     states: Tensor  # [tokens, hidden], without special tokens
+
+
+@dataclass
+class _Found:
+    """What outlives the windows of one text."""
+
+    nodes: Nodes | None = None
+    contexts: dict[Window, Nodes] = field(default_factory=dict)
+    """The nodes in each window's left context, with that window's vectors.
+
+    A vector tells who is meant relative to its window, such as "the first person named here". Without these, a
+    zero would be compared with the same mention as the window before saw it, and take someone else.
+    """
 
 
 class ZarForJointCoreference(ZarPreTrainedModel):
@@ -79,7 +92,7 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         texts = [EncodedText(passage.plain, tokenizer, self.config) for passage in passages]
         if self.config.strategy == "end_to_end":
             found = self._nodes(texts, [passage.zeros for passage in passages], advance)
-            graphs = [self._graph(nodes, text) for nodes, text in zip(found, texts, strict=True)]
+            graphs = list(map(self._graph, found, texts))
         elif self.config.strategy == "pipeline":
             graphs = list(map(self._pipeline_graph, passages, texts, self._passes(texts, advance)))
         else:
@@ -94,7 +107,7 @@ class ZarForJointCoreference(ZarPreTrainedModel):
             {key: p for key, p in zip(n.listed(), n.log_probs.exp().tolist(), strict=True) if key[1] != MENTION}
             if n
             else {}
-            for n in self._nodes(texts, [None] * len(texts))
+            for n in (found.nodes for found in self._nodes(texts, [None] * len(texts)))
         ]
 
     def _nodes(
@@ -103,9 +116,10 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         zeros: Sequence[Zeros | None],
         advance: Advance | None = None,
         known: Sequence[list[Span]] | None = None,
-    ) -> list[Nodes | None]:
+    ) -> list[_Found]:
         """Each text's candidate mentions, its `known` mentions, and its given or detected zeros."""
         parts: list[list[tuple[int, Nodes]]] = [[] for _ in texts]
+        found = [_Found() for _ in texts]
         given: dict[tuple[int, Window], Zeros] = defaultdict(dict)
         for index, (text, own) in enumerate(zip(texts, zeros, strict=True)):
             for zero, probability in own.items() if own and text.windows else []:
@@ -115,13 +129,20 @@ class ZarForJointCoreference(ZarPreTrainedModel):
                 logits, sure = self.classifier(one.states), known[index] if known else []
                 own = None if zeros[index] is None else given[index, one.window]
                 nodes, _ = self.span_head(one.states, logits, texts[index], one.window, own, known=sure)
+                if size := one.window.owned - one.window.start:
+                    context = Window(one.window.start, one.window.start, one.window.owned)
+                    tags = logits[:size] if self.config.strategy == "end_to_end" else None
+                    seen, _ = self.span_head(one.states[:size], tags, texts[index], context, known=sure)
+                    found[index].contexts[one.window] = seen
             parts[index].append((one.window.start, nodes))
-        ordered = ([nodes for _, nodes in sorted(found, key=lambda part: part[0])] for found in parts)
-        return [Nodes.in_text_order(found) if found else None for found in ordered]
+        for whole, own_parts in zip(found, parts, strict=True):
+            if own_parts:
+                whole.nodes = Nodes.in_text_order([nodes for _, nodes in sorted(own_parts, key=lambda part: part[0])])
+        return found
 
-    def _graph(self, nodes: Nodes | None, text: EncodedText) -> Graph:
+    def _graph(self, found: _Found, text: EncodedText) -> Graph:
         with self._full_precision():
-            return to_graph(nodes, self.linker(nodes, text)) if nodes else []
+            return to_graph(found.nodes, self.linker(found.nodes, text, found.contexts)) if found.nodes else []
 
     def _pipeline_graph(self, passage: Passage, text: EncodedText, passes: list[_Pass]) -> Graph:
         if not passes:
@@ -130,7 +151,7 @@ class ZarForJointCoreference(ZarPreTrainedModel):
             gaps = Gaps(text, _owned_states(passes))
             zeros = identify(gaps, self.identifier(gaps), passage.verbs) if passage.zeros is None else passage.zeros
             nodes = Nodes.in_text_order([self.span_head(one.states, None, text, one.window, {})[0] for one in passes])
-            graph = self._graph(nodes, text)
+            graph = self._graph(_Found(nodes), text)
             clusters = cluster_mentions(graph, surviving_mentions(graph))
             shown = shown_clusters(clusters, nodes.spans[:, 0].tolist(), [span for span, _ in zeros], self.config)
             return graph + picked(zeros, self.chooser(text, gaps, list(zeros), nodes, shown))
@@ -152,10 +173,11 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         texts = [EncodedText(one.plain, tokenizer, self.config) for one in marked]
         markers = [sorted(one.markers.values()) for one in marked]
         graphs = []
-        for index, nodes in enumerate(self._nodes(texts, [{} for _ in texts], advance, markers)):
+        for index, found in enumerate(self._nodes(texts, [{} for _ in texts], advance, markers)):
             one, whole = marked[index], set(markers[index])
-            nodes = nodes and nodes.select([span in whole or bool(one.to_unmarked(span)) for span, _ in nodes.listed()])
-            graphs.append(one.unmarked(self._graph(nodes, texts[index]), zeros[index]))
+            if nodes := found.nodes:
+                found.nodes = nodes.select([span in whole or bool(one.to_unmarked(span)) for span, _ in nodes.listed()])
+            graphs.append(one.unmarked(self._graph(found, texts[index]), zeros[index]))
         return graphs
 
     def _loss(

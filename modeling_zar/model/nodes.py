@@ -37,6 +37,15 @@ class Nodes:
         mask = self.kinds.new_tensor(keep).bool()
         return Nodes(*(getattr(self, f.name)[mask] for f in fields(self)))
 
+    def vectors_in(self, indices: Tensor, other: "Nodes | None") -> Tensor:
+        """The vectors of these nodes, each taken from `other` where that has the same node."""
+        vectors = self.vectors[indices]
+        if not other:
+            return vectors
+        same = (self.spans[indices][:, None] == other.spans[None]).all(2)  # [indices, other]
+        found, match = (same & (self.kinds[indices][:, None] == other.kinds[None])).max(1)
+        return torch.where(found[:, None], other.vectors[match], vectors)
+
     def listed(self) -> list[tuple[Span, int]]:
         return [(Span(*span), kind) for span, kind in zip(self.spans.tolist(), self.kinds.tolist(), strict=True)]
 

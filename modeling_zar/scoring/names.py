@@ -15,7 +15,8 @@ def _names(judge: Judge, zero: Zero, span: Span) -> bool:
     """The span is a mention of the gold zero's entity, by its head side, or is spelled like one."""
     text, entities = judge.gold.text, judge.gold.entities
     mentions = [mention for referent in zero.referents if isinstance(referent, int) for mention in entities[referent]]
-    return any(judge.head_side(one) == judge.head_side(span) or one.of(text) == span.of(text) for one in mentions)
+    spellings = {one.of(text).strip(", ") for one in mentions}  # AnCora's appositions include their commas
+    return span.of(text).strip(", ") in spellings or judge.head_side(span) in map(judge.head_side, mentions)
 
 
 def name_counts(judge: Judge, predicted: Document, thresholds: Iterable[float]) -> list[Count]:
