@@ -1,4 +1,4 @@
-# A second stage, after base.yaml: python train.py recipes/base-2.yaml --data_dir CORPORA
+# The bundled model's second stage, after base.yaml: python train.py recipes/base-2.yaml --data_dir CORPORA
 start_from: runs/base
 train:
   model-labelled/ko-train.jsonl: 0.7

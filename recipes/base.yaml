@@ -1,4 +1,4 @@
-# The bundled model: python train.py recipes/base.yaml --data_dir CORPORA
+# The bundled model's first stage: python train.py recipes/base.yaml --data_dir CORPORA
 train:
   model-labelled/ko-train.jsonl: 1.3
   model-labelled/ar-train.jsonl: 1.1

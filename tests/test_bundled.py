@@ -130,7 +130,6 @@ def test_a_name_that_returns_after_fifty_windows_joins_its_chain(root):
     assert [mention["start"] for mention in mentions if mention["text"] == "Tomás Arriaga"] == [0, text.rindex("Tomás")]
 
 
-@pytest.mark.xfail(reason="the bundled model takes a window's first person for the one before: see the README's limits")
 @pytest.mark.parametrize(
     ("story", "one", "other"),
     [
@@ -140,15 +139,25 @@ def test_a_name_that_returns_after_fifty_windows_joins_its_chain(root):
         ("{} es médico. Trabaja en un hospital grande. Atiende a muchos niños.\n", "Pablo Ortega", "Andrés Molina"),
     ],
 )
-def test_two_people_are_not_merged_at_the_edge_of_a_window(resolve, monkeypatch, story, one, other):
-    """They have the same story, and the second window starts between them or inside either."""
-    text, cuts = story.format(one) + story.format(other), set()
-    tokens = len(resolve.tokenizer(text)["input_ids"])
-    for size in (tokens // 2 + 4, tokens * 2 // 3, tokens - 1):
-        monkeypatch.setattr(resolve.model.config, "window_size", size)
-        cuts.add(windows(resolve, text)[1])
-        result = resolve(text)
-        for entity in result["entities"]:
-            assert not {one, other} <= {mention["text"] for mention in entity["mentions"]}
-        assert (answers(result)[0][1], answers(result)[-1][1]) == (one, other)
-    assert len(cuts) > 1
+def test_two_people_are_not_merged_at_the_edge_of_a_window(resolve, root, story, one, other):
+    """They have the same story, and a growing text moves the edge through both."""
+    twins = story.format(one) + story.format(other)
+    language = resolve(twins)["language"]
+    filler = [each.text + "\n" for each in read_corpus(root / f"recipes/everyday/{language}-validation.jsonl")]
+    before = ""
+    while len(resolve.tokenizer(before)["input_ids"]) < 310:
+        before += filler.pop()
+    after, texts = "".join(filler), {}
+    for size in range(0, len(after), 5):
+        text = before + twins + after[:size]
+        encoded = EncodedText(PlainText(text), resolve.tokenizer, resolve.model.config)
+        edge = encoded.offsets[encoded.windows[-1].owned, 0]
+        if len(encoded.windows) == 2 and len(before) + 1 < edge < len(before + twins) - 1:
+            texts.setdefault(edge, text)
+    assert len(texts) >= 4
+    for text, result in zip(texts.values(), resolve(list(texts.values())), strict=True):
+        names = [{mention["text"] for mention in entity["mentions"]} for entity in result["entities"]]
+        assert not any({one, other} <= own for own in names)
+        for name in (one, other):
+            first = next(zero for zero in result["zeros"] if zero["predicate"]["start"] > text.index(name))
+            assert name in names[first["entity"]]
