@@ -6,6 +6,7 @@ python benchmarks/names.py modeling_zar/weights/base/evaluation.json docs/names.
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -15,7 +16,7 @@ def main() -> None:
     parser.add_argument("evaluation", type=Path)
     parser.add_argument("picture", type=Path)
     args = parser.parse_args()
-    languages = {}
+    languages: dict[str, dict[str, Any]] = {}
     for group in json.loads(args.evaluation.read_text(encoding="utf-8"))["groups"]:
         languages.setdefault(group["language"], group["names"])  # a language's genres follow its total
     figure = Figure(figsize=(5.5, 3.6), layout="constrained")
