@@ -47,7 +47,8 @@ VALIDATION = {
     "ja": "ja-wac/id/dev.id",
     "es": "es-ancora/es-validation.jsonl",
 }
-MEASURES = ("passes", "joined", "batch", "startup", "long", "profile")
+# A child's peak memory starts at its parent's, so `long` runs before this process loads a model.
+MEASURES = ("long", "passes", "joined", "batch", "startup", "profile")
 TEXT = "소녀는 도서관에 갔다. 책을 빌렸다."
 ENCODER_ALONE = """
 import sys, torch
@@ -249,7 +250,7 @@ def main(argv: Sequence[str]) -> None:
     args = parser.parse_args(argv)
     bench = Bench(args)
     print(f"torch {torch.__version__}, {torch.get_num_threads()} threads on {os.cpu_count()} cores")
-    for measure in args.measures or MEASURES:
+    for measure in sorted(args.measures or MEASURES, key=MEASURES.index):
         print(f"\n{measure}", flush=True)
         getattr(bench, measure)()
 
