@@ -6,7 +6,7 @@ has its own scale. Channels that are always large are first evened out against t
 spikes, which move with the token, are spread over their neighbours by a rotation.
 """
 
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import torch
@@ -14,9 +14,25 @@ from torch import Tensor, nn
 
 from .model.errors import ModelError
 
-LEVELS = 127  # of inputs and of weights: without VNNI, two products must fit in 16 bits
+LEVELS = 127  # of weights, each way from zero
 SAMPLE_TOKENS = 192
 ROTATION = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5] * 5)  # Hadamard's, of 32 channels
+
+
+def _products(whole: Tensor, packed: Tensor, scales: Tensor, zero_points: Tensor) -> Tensor:
+    return torch.ops.onednn.qlinear_pointwise(
+        whole, 1.0, 0, packed, scales, zero_points, None, 1.0, 0, torch.float32, "none", [], ""
+    )
+
+
+@cache
+def _input_levels() -> int:
+    """All of a byte's, unless the largest products saturate: without VNNI, two of them must fit in 16 bits."""
+    size, top = 64, 255
+    packed = torch.ops.onednn.qlinear_prepack(torch.full((size, size), LEVELS, dtype=torch.int8), None)
+    whole = torch.full((size, size), top, dtype=torch.uint8)
+    sums = _products(whole, packed, torch.ones(size), torch.zeros(size, dtype=torch.long))
+    return top if bool((sums == size * top * LEVELS).all()) else LEVELS
 
 
 class Int8Linear(nn.Module):
@@ -44,11 +60,9 @@ class Int8Linear(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         rows = self._rotated(torch.addcmul(self.shift, inputs.flatten(0, -2), self.even))  # [tokens, inputs]
         low = rows.amin(1, keepdim=True)
-        step = (rows.amax(1, keepdim=True) - low).clamp_(min=1e-12) / LEVELS
-        whole = rows.sub_(low - step / 2).div_(step).to(torch.uint8)
-        products = torch.ops.onednn.qlinear_pointwise(
-            whole, 1.0, 0, self.packed, self.scales, self.zero_points, None, 1.0, 0, torch.float32, "none", [], ""
-        )
+        step = (rows.amax(1, keepdim=True) - low).clamp_(min=1e-12) / _input_levels()
+        whole = rows.sub_(low - step / 2).div_(step).clamp_(max=_input_levels()).to(torch.uint8)
+        products = _products(whole, self.packed, self.scales, self.zero_points)
         outputs = products.mul_(step).addmm_(torch.cat([low, torch.ones_like(low)], 1), self.offsets)
         return outputs.unflatten(0, inputs.shape[:-1])
 
