@@ -119,7 +119,7 @@ def test_gamma_decides_between_the_word_and_none():
     guesses = [Guess(Span(8, 11), 0.5, Span(0, 3), 0.8)]
     (found,), (none,) = answers(passage, guesses, 0.8).zeros, answers(passage, guesses, 0.85).zeros
     assert (found.antecedent, found.entity, found.score) == (Span(0, 2), 0, 0.4)
-    assert (none.antecedent, none.outside, none.score) == (None, "unspecified", 0.1)
+    assert (none.antecedent, none.outside, none.score) == (None, "unspecified", pytest.approx(0.1))
 
 
 @pytest.mark.parametrize(
