@@ -130,7 +130,7 @@ def test_a_name_that_returns_after_fifty_windows_joins_its_chain(root):
     assert [mention["start"] for mention in mentions if mention["text"] == "Tomás Arriaga"] == [0, text.rindex("Tomás")]
 
 
-@pytest.mark.parametrize(
+TWINS = pytest.mark.parametrize(
     ("story", "one", "other"),
     [
         ("{}는 의사이다. 큰 병원에서 일한다. 매일 환자를 돌본다.\n", "김수아", "박현우"),
@@ -139,6 +139,9 @@ def test_a_name_that_returns_after_fifty_windows_joins_its_chain(root):
         ("{} es médico. Trabaja en un hospital grande. Atiende a muchos niños.\n", "Pablo Ortega", "Andrés Molina"),
     ],
 )
+
+
+@TWINS
 def test_two_people_are_not_merged_at_the_edge_of_a_window(resolve, root, story, one, other):
     """They have the same story, and a growing text moves the edge through both."""
     twins = story.format(one) + story.format(other)
@@ -161,3 +164,19 @@ def test_two_people_are_not_merged_at_the_edge_of_a_window(resolve, root, story,
         for name in (one, other):
             first = next(zero for zero in result["zeros"] if zero["predicate"]["start"] > text.index(name))
             assert name in names[first["entity"]]
+
+
+@pytest.mark.xfail(reason="see the limits in the README and docs/speed.md")
+@TWINS
+def test_two_people_stay_apart_in_tiny_windows(resolve, monkeypatch, story, one, other):
+    """They have the same story, and the second window starts between them or inside either."""
+    text, cuts = story.format(one) + story.format(other), set()
+    tokens = len(resolve.tokenizer(text)["input_ids"])
+    for size in (tokens // 2 + 4, tokens * 2 // 3, tokens - 1):
+        monkeypatch.setattr(resolve.model.config, "window_size", size)
+        cuts.add(windows(resolve, text)[1])
+        result = resolve(text)
+        for entity in result["entities"]:
+            assert not {one, other} <= {mention["text"] for mention in entity["mentions"]}
+        assert (answers(result)[0][1], answers(result)[-1][1]) == (one, other)
+    assert len(cuts) > 1
