@@ -98,6 +98,8 @@ class ZarJointConfig(ZarConfig):
         max_antecedents: how many earlier mentions and zeros each one is compared with.
         max_postcedents: how many later ones a zero is compared with.
         head_size: the width of mention and zero vectors.
+        turn_features: links see lines, quotes and speakers' labels.
+        pair_features: links see distances and spelling.
     """
 
     model_type = "zar-joint"
@@ -113,6 +115,8 @@ class ZarJointConfig(ZarConfig):
         max_antecedents: int = 256,
         max_postcedents: int = 48,
         head_size: int = 384,
+        turn_features: bool = False,
+        pair_features: bool = True,
         **kwargs: Any,
     ) -> None:
         self.strategy = _chosen("strategy", strategy)
@@ -122,6 +126,8 @@ class ZarJointConfig(ZarConfig):
         self.max_antecedents = max_antecedents
         self.max_postcedents = max_postcedents
         self.head_size = head_size
+        self.turn_features = turn_features
+        self.pair_features = pair_features
         super().__init__(text_config, **_with_labels(kwargs, LABELS))
 
 

@@ -1,10 +1,11 @@
 """The model that a recipe asks for."""
 
 import os
+from dataclasses import replace
 from typing import Any
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model
+from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, load_peft_weights, set_peft_model_state_dict
 from peft.tuners.lora import LoraLayer
 from torch import nn
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
@@ -18,13 +19,13 @@ from .recipe import Settings
 MIN_WINDOW = 16
 _OF_AN_EXPORT = ("auto_map", "custom_pipelines")
 _VARIANTS = {
-    "zar-joint": ("strategy", "cluster_mention"),
+    "zar-joint": ("strategy", "cluster_mention", "turn_features"),
     "zar-antecedent": (
         *("head", "layer_b_size", "lstm_size", "token_scheme", "units", "morpheme_scheme"),
         *("search_window", "gamma", "tune_gamma", "train_windows"),
     ),
 }
-_NOT_IN_THE_WEIGHTS = ("cluster_mention", "search_window", "gamma")
+_MAY_CHANGE = ("cluster_mention", "search_window", "gamma", "turn_features")
 
 
 def _variants(settings: Settings, model_type: str) -> dict[str, Any]:
@@ -58,7 +59,7 @@ def _continued(trained: ZarConfig, name: str, settings: Settings, **changes: Any
     chosen = {"model_type": settings.model_type or trained.model_type}
     chosen |= _variants(settings, chosen["model_type"])
     for key, value in chosen.items():
-        if key not in _NOT_IN_THE_WEIGHTS and value != values[key]:
+        if key not in _MAY_CHANGE and value != values[key]:
             raise InputError(f"{name} was trained with {key} {values[key]}, which cannot change to {value}")
     return type(trained).from_dict(values | chosen | changes | {"calibration": {}, "thresholds": {}})
 
@@ -98,6 +99,7 @@ def build_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase
     chosen = _variants(settings, model_type)
     if model_type == ZarJointConfig.model_type:
         chosen |= {"left_context": settings.left_context, "head_size": settings.head_size}
+        chosen["pair_features"] = not settings.without_pair_features
     size = min(settings.window_size, tokenizer.model_max_length, positions)
     config = MODELS[model_type].config_class(encoder, encoder_name=name, languages=[], window_size=size, **chosen)
     return config, tokenizer
@@ -112,7 +114,7 @@ def build_model(config: ZarConfig, settings: Settings, bf16: bool = False) -> An
         return model
     linear = {name: m for name, m in model.encoder.named_modules(prefix="encoder") if isinstance(m, nn.Linear)}
     if settings.start_from:
-        adapted = PeftModel.from_pretrained(model, settings.start_from, is_trainable=True, torch_device="cpu")
+        adapted = _with_adapter(model, settings.start_from)
         if settings.freeze_encoder:
             model.encoder.requires_grad_(False)
     else:
@@ -124,6 +126,14 @@ def build_model(config: ZarConfig, settings: Settings, bf16: bool = False) -> An
         for module in model.modules():
             if isinstance(module, LoraLayer):
                 module.cast_input_dtype_enabled = False
+    return adapted
+
+
+def _with_adapter(model: Any, name: str) -> Any:
+    """Weights that the adapter lacks start at 0, so that a new feature changes nothing until it is trained."""
+    adapted = get_peft_model(model, replace(LoraConfig.from_pretrained(name), inference_mode=False))
+    weights = {key: torch.zeros_like(value) for key, value in get_peft_model_state_dict(adapted).items()}
+    set_peft_model_state_dict(adapted, weights | load_peft_weights(name, device="cpu"))
     return adapted
 
 
