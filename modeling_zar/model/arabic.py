@@ -7,7 +7,9 @@ quote; a form that visibly has another person or number does not.
 import regex
 
 from .document import Span
-from .grammar import Edit, Grammar, Mention, Site
+from .grammar import Edit, Grammar, Mention, Site, starting_in
+
+NEARBY = 2000  # characters in which another form of a noun is looked for
 
 _PARTICIPANT = regex.compile(r"[أا]نا|نحن|[أا]نت(?:ما|م|ن)?|ني|ي|نا|ك(?:ما|م|ن)?")
 _FREE_PRONOUN = regex.compile(r"هو|هي|هما|هم|هن|[أا]نا|نحن|[أا]نت(?:ما|م|ن)?|هذا|هذه|ذلك|تلك|هؤلاء")
@@ -18,13 +20,13 @@ _OBJECT = regex.compile(r"(?<=\w\w)(?:ه(?:ا|ما|م|ن)?|ني|كم)$")
 # Third person singular verbs whose last radical looks like a plural or dual ending.
 _FINAL_ALIF = regex.compile(r"(?:دع|بد|نج|رج|نم|صح|شك|خل|عل|غز|دن|تل|عف|سم|مح|غد|غف|حي|رس|سط|كس)ا$")
 _FINAL_NUN = regex.compile(
-    r"(?:كان|كون|سكن|علن|مكن|ضمن|دفن|حزن|سجن|حسن|طعن|شحن|[آؤ]من|مأن|تقن|حضن|حتضن|قارن|وازن|برهن|هيمن|دشن|عاون|عاين"
+    r"(?:كون|سكن|علن|مكن|ضمن|دفن|حزن|سجن|حسن|طعن|شحن|[آؤ]من|مأن|تقن|حضن|حتضن|قارن|وازن|برهن|هيمن|دشن|عاون|عاين"
     r"|طحن|عجن|خزن|ركن|معن|لحن|[أتي]ذن|ستأذن|يقن|متحن|راهن|دخن|سخن|خمن|ستعان|ستعين|أدان|أعان|أهان)$"
-    r"|^[وف]?[يت]?(?:ظن|شن|كن|زن|خان|خون|ت?زين|ت?بين|ت?عين|دون)$"
+    r"|^[وف]?[يت]?(?:كان|ظن|شن|كن|زن|خان|خون|ت?زين|ت?بين|ت?عين|دون)$"
 )
 _FINAL_WAW = regex.compile(r"(?:دع|بد|نج|رج|نم|صح|شك|خل|عل|غز|دن|تل|عف|سم|مح|غد|غف|رس)و$")
 _OTHER_PERSON = regex.compile(
-    r"\w{2,}(?:وا|نا|تما|تن)$|(?<!ه|خ|ك|ش|^[وف]?[يت]?|سي|ست)تم$"  # plural and dual endings
+    r"\w{2,}(?:وا|نا|تما|تن|آ)$|(?<!ه|خ|ك|ش|^[وف]?[يت]?|سي|ست)تم$"  # plural and dual endings
     r"|^[وف]?[سل]?ن(?!ا)\w{2,}[^ت]$|^[وف]?ن(?:رى|جد|صل|قف|ضع|حب|ود|أكل)$|^[وف]?(?:سن|سأ(?!ل))\w{2,}"  # we; I will
 )
 _FEMININE = regex.compile(r"^[وف]?[سل]?ت|ت$")
@@ -39,6 +41,13 @@ _CASE_MARK = regex.compile(r"(?:\u064bا?|[\u064d\u0650\u064e])\u0651?$")
 _NAME_IN_ALIF = regex.compile(r"\w*(?:يا|ها|نا|ندا|يكا|وبا|اما)|\w\wا|فرنسا|النمسا|سويسرا|إنجلترا|ماما|بابا|ال\w+")
 _NAME_IN_LAM = regex.compile(r"(?:لبنان|ليبيا|لندن|ليلى|لينا|ليان|لمى|لبنى|لطيفة|لؤي|لقمان|لوثر|لويس|ليث|لارا|لمياء)\b")
 _NOUN_IN_LAM = regex.compile(r"(?:لجنة|لغة|لاعب\w*|لوحة|لعبة|لص\w*|ليل\w*|لقاء|لون|لحم|لاجئ\w*)\b")
+# Nouns for people that are seldom proper names, so that without the article they are indefinite.
+_PERSON = regex.compile(
+    r"(?:امرأة|رجل|فتى|فتاة|ولد|بنت|صبي|عجوز|شخص|غلام|سيدة"
+    r"|(?:طفل|شاب|طالب|تلميذ|معلم|طبيب|ممرض|مهندس|موظف|عامل|سائق|تاجر|بائع|فلاح|صياد|مسافر|زبون|شرطي|جندي|ضابط)ة?)"
+    r"(?= (?!ال)|$)"
+)
+_CALLED = regex.compile(r" (?:[يت]دعى|[يت]سمى|اسمها?) (?=\w)")
 
 
 def is_third_singular(verb: str, before: str = "") -> bool:
@@ -72,6 +81,28 @@ def _lost_its_alif(name: Mention) -> bool:
     return bool(after_lam) and name.text.startswith("ل") and not _NAME_IN_LAM.match(name.text)
 
 
+def _is_indefinite_object(site: Site, name: Mention) -> bool:
+    """Many names also end in alif. An object has its stem elsewhere, or is seen only once, right after a verb."""
+    head = name.text.split()[0]
+    if not head.endswith("ا") or head.startswith("ال") or head.endswith("ها"):
+        return False
+    near = site.text[max(0, name.span.start - NEARBY) : name.span.end + NEARBY]
+    follows_verb = any(
+        one.end + 1 == name.span.start for one in starting_in(site.predicates, name.span.start - 24, name.span.start)
+    )
+    return bool(regex.search(rf"ال{regex.escape(head[:-1])}\b", near)) or (follows_verb and near.count(head) == 1)
+
+
+def _definite(name: Mention) -> str:
+    """The name as it is written back: of "a man called Omar", Omar, and of "an old man", the man."""
+    if called := _CALLED.search(name.text):
+        return name.typed(called.end())
+    if person := _PERSON.match(name.text):
+        return "المرأة" if person[0] == "امرأة" else "ال" + person[0]
+    article = "" if not _lost_its_alif(name) else "ال" if _NOUN_IN_LAM.match(name.text) else "ا"
+    return article + name.typed()
+
+
 def _verb(site: Site) -> Span:
     """The whole written word, if a given predicate stops short of its clitics."""
     return Span(site.predicate.start, regex.compile(r"\w{0,6}").match(site.text, site.predicate.end).end())
@@ -85,6 +116,9 @@ class Arabic(Grammar):
         verb = Mention(name.plain, _verb(site))
         if site.role != "subject" or self.is_pronoun(name) or not _is_nominative(name):
             return []
+        dual = name.text.split()[0].endswith("ان") and regex.search(r"^[وف]?[يت]\w+اه(?:ا|م)?$", verb.text)
+        if dual or _is_indefinite_object(site, name):
+            return []
         feminine = name.text.split()[0].endswith("ة")
         if not is_third_singular(verb.text, verb.before) or (
             feminine and not _FEMININE.search(_OBJECT.sub("", verb.text))
@@ -93,14 +127,16 @@ class Arabic(Grammar):
         # A kasra on the feminine ت before the article is only a helping vowel, but the name may have no article.
         if _VOWELLED_OTHER_PERSON.search(verb.typed()) and len(verb.text.lstrip("وف")) > 3:
             return []
-        article = "" if not _lost_its_alif(name) else "ال" if _NOUN_IN_LAM.match(name.text) else "ا"
-        return [Edit(position, position, f" {article}{name.typed()}")]
+        return [Edit(position, position, " " + _definite(name))]
 
     def is_pronoun(self, mention: Mention) -> bool:
         return any(kind.fullmatch(mention.text) for kind in (_FREE_PRONOUN, _SUFFIX_PRONOUN, _OTHER_PRONOUN))
 
     def is_participant(self, mention: Mention) -> bool:
         return bool(_PARTICIPANT.fullmatch(mention.text))
+
+    def is_relative(self, mention: Mention) -> bool:
+        return bool(regex.match(r"(?!ال)\w{2,}(?:ي|ك|نا|كم)\b", mention.text))
 
     def stands_for_subject(self, mention: Mention) -> bool:
         if _SUFFIX_PRONOUN.fullmatch(mention.text):
@@ -115,6 +151,6 @@ class Arabic(Grammar):
 
     def merit(self, mention: Mention) -> int:
         definite = mention.text.startswith("ال") or _lost_its_alif(mention)
-        later = mention.plain.text[mention.span.end : mention.span.end + 2000]
+        later = mention.plain.text[mention.span.end : mention.span.end + NEARBY]
         bare_first = not definite and "ال" + mention.text.split()[0] in later  # رجل, then الرجل
         return -4 * (not _is_nominative(mention)) - 2 * bare_first - _lost_its_alif(mention)

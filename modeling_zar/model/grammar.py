@@ -123,6 +123,10 @@ class Grammar:
         """It is a form of "I", "we" or "you"."""
         return False
 
+    def is_relative(self, mention: Mention) -> bool:
+        """It has a "my", "our" or "your", so whom it means depends on who speaks."""
+        return False
+
     def stands_for_subject(self, mention: Mention) -> bool:
         """With this mention in a sentence, the name would be one too many. A possessive pronoun does not count."""
         return True

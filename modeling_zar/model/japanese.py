@@ -22,7 +22,7 @@ _COPULA = regex.compile(r"。|$|だ(?!け)|です|でし|であ|で、")
 
 _OPENER = (
     r"(?:そして|しかしながら|しかし|それから|それでも|それで|そこで|だから|ですから|だが|ですが|だけど|けれども?|ところが"
-    r"|すると|したがって|ただし|つまり|でも)、?|(?:また|なお|一方|さらに|そのため|および)、"
+    r"|すると|したがって|ただし|つまり|でも)、?|(?:また|なお|一方|さらに|そのため|および|はい|いいえ|いえ|いや|うん|ええ|あ)、"
 )
 _VERB_END = r"(?:[ただるうくすつぬぶむぐい]|ません)"
 _CLAUSE_END = regex.compile(
@@ -33,7 +33,7 @@ _CLAUSE_END = regex.compile(
     r"|少し|かなり|あまり|やはり|いきなり|ゆっくり|すっかり|しっかり|しばらく|しまして|再び|及び|および|ずつ)(*SKIP)(*FAIL)"
     rf"|(?:(?<={_VERB_END}|な)(?:ので|のに)|(?<={_VERB_END})(?:から|けれども?|けど|ために?|とき[には]?|時[には]|あとで?|後[でに]|前に)"
     r"|(?<=[てで])から|(?<=[\p{Hiragana}見寝])ながら|(?<=[っしいきちりえけせてねべめれ見来寝出])たら|んだら|(?<=[れけせてねべめえ])ば(?!かり|[ん])"
-    r"|ずに|ないで|なら(?![なずぬ]))(?![のはもすし])、?"
+    r"|ずに|ないで|なら(?![なずぬ]))(?![のはもすし]|と[、言思])、?"
     r"|(?:(?<=[っしいきぎちびみりえけげせてねべめれく見来寝着出得経])て|(?<=\p{Han}[んい])で)も?(?=、|[^\p{Hiragana}]|[おご]\p{Han})(?![行来下欲見])、?"
     rf"|(?:(?<={_VERB_END})(?:が|と|し|時|後|際)|(?<=\p{{Hiragana}}|\p{{Han}})[しきぎちびみりいえけげせべめれずく]|てい?て|ても)、"
     r"|[;:]\s*"
@@ -83,6 +83,9 @@ class Japanese(Grammar):
     def is_participant(self, mention: Mention) -> bool:
         return bool(_PARTICIPANT.fullmatch(mention.text))
 
+    def is_relative(self, mention: Mention) -> bool:
+        return bool(regex.match(rf"(?:{_PARTICIPANT.pattern}|うち)の.", mention.text))
+
     def stands_for_subject(self, mention: Mention) -> bool:
         if self.is_pronoun(mention):
             return not mention.after.startswith("の") and not _NO_NAME.fullmatch(mention.text)
@@ -97,8 +100,12 @@ class Japanese(Grammar):
 
 
 def _whole(name: Mention) -> Mention:
-    """With the honorific or plural suffix that follows it, and the rest of a katakana word that it starts in."""
+    """With the honorific or plural suffix that follows it, the rest of a katakana word that it starts in, and the その
+    that a noun of one character needs.
+    """
     text, (start, end) = name.plain.text, name.span
     if regex.match(r"\p{Katakana}", name.text):
         start -= len(regex.search(r"(?:[\p{Katakana}ー]+・?)*$", name.before)[0])
+    if len(name.text) == 1 and regex.search(r"[こそあ]の$", name.before):
+        start -= 2
     return Mention(name.plain, Span(start, _SUFFIX.match(text, end).end()))

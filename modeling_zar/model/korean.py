@@ -22,16 +22,21 @@ _OPENER = regex.compile(
     r"그리고|그러고|그러나|그런데|근데|하지만|그렇지만|그래서|그래도|그러자|그러면|그럼|그러므로|그러니까?|그러다가?"
     r"|그랬더니|그리하여|따라서|또한|또는|게다가|한편|즉|반면에?|왜냐하면|다만|그런지라|이?라고|하고는?|이?라며|하[며면매]|나서"
 )
+_INTERJECTION = regex.compile(
+    r"[네예응어아야오자참]|네네|아니[요오야]?|아뇨|그래요?|글쎄요?|어머나?|아이고|저기요?|맞아요?"
+)
 _CONNECTIVE = regex.compile(
     r".+[고며면]|.*(?:지만|는데도?|[은인한운된던]데도?|니까|으니|더니|[하되보]니|면서도?|므로|도록|려고|거나|자마자|느라고?"
-    r"|길래|기에|으나|더라도|(?<!에)다가|[어아해여워와]도|고도|고서|고는|라서|[하되오가나보지리않]자|하여|되어)"
+    r"|길래|기에|으나|더라도|(?<!에)다가|[어아해여워와]도|고도|고서|고는|라서|[어아해]서야|[하되오가나보지리않]자|하여|되어)"
 )
 _QUOTATIVE = regex.compile(r".*[다라자냐](?:고|는)")
 _NOT_CONNECTIVE = regex.compile(
     r"[사창최광경원재금예권충]고|냉장고|[화장측라표지전정수내외냉평국]면|[부과기환]자|보고서|[문비순저부]서|바다가"
     r"|(?:대|위|의|관|통|비롯)(?:해서|하여)|불구하고|따라서|말고"
 )
-_AUXILIARY = regex.compile(r"있|싶|계[시셨신세셔]|말[았고아]|않|못[하했한할해]|나[서니면]|난$|[되된될됐돼]|안$")
+_AUXILIARY = regex.compile(
+    r"있|싶|계[시셨신세셔]|말[았고아]|않|못[하했한할해]|나[서니면]|난$|한다[는고]?$|[되된될됐돼]|안$"
+)
 _CLAUSE_NOUN = regex.compile(
     r"(?:때|뒤|후|이후|직후|다음|동안|사이|순간|채|대신|덕분|탓|바람|끝|만큼|반면|가운데)[에로]?[는도]?"
 )
@@ -114,7 +119,8 @@ class Korean(Grammar):
             if particle and not passed_a_verb and self._subject_precedes(site, word, is_noun, embedded):
                 return starts[index + 1]
             is_predicate = end in predicate_ends
-            if not is_noun and self._ends_clause(words, index, found[index]["stop"], is_predicate):
+            stop = found[index]["stop"]
+            if stop == ":" or (not is_noun and self._ends_clause(words, index, stop, is_predicate)):
                 return starts[index + 1]
             passed_a_verb |= not is_noun and (
                 is_predicate or bool(_QUOTATIVE.fullmatch(word) or _MODIFIER.search(word))
@@ -132,7 +138,7 @@ class Korean(Grammar):
     @staticmethod
     def _ends_clause(words: list[str], index: int, stop: str, is_predicate: bool) -> bool:
         word, previous = words[index], words[index - 1] if index else ""
-        if _OPENER.fullmatch(word) or stop in (";", ":"):
+        if _OPENER.fullmatch(word) or stop == ";" or (stop and _INTERJECTION.fullmatch(word)):
             return True
         if FILLER in word or (not stop and _AUXILIARY.match(words[index + 1])):
             return False
@@ -147,7 +153,11 @@ class Korean(Grammar):
         mid_word = position > 0 and site.text[position - 1].isalnum()
         if mid_word or _NO_NAME.fullmatch(name.text) or _NOTHING_BEFORE.match(site.text, position):
             return []
-        return [Edit(position, position, with_particle(name.typed(), site.role) + " ")]
+        return [
+            Edit(
+                position, position, with_particle(name.typed(0, len(name.text.removesuffix(" 자신"))), site.role) + " "
+            )
+        ]
 
     def without_particle(self, word: str) -> str:
         if _PRONOUN.fullmatch(word) or not (found := _PARTICLE.fullmatch(word)):
@@ -165,6 +175,9 @@ class Korean(Grammar):
     def is_participant(self, mention: Mention) -> bool:
         return bool(_PARTICIPANT.fullmatch(mention.text))
 
+    def is_relative(self, mention: Mention) -> bool:
+        return bool(regex.match(r"(?:[내제네니]|[나저너]의|(?:우리|저희|너희|당신)의?) ", mention.text))
+
     def stands_for_subject(self, mention: Mention) -> bool:
         possessive = mention.after.startswith(("의", " ")) and mention.text not in ("난", "전", "넌", "우린")
         return not self.is_pronoun(mention) or not (possessive or _NO_NAME.fullmatch(mention.text))
@@ -174,5 +187,5 @@ class Korean(Grammar):
 
     def merit(self, mention: Mention) -> int:
         return -2 * bool(_NO_NAME.fullmatch(mention.text)) - bool(
-            regex.match(r"(?:한|어떤|어느|[이그저]) ", mention.text)
+            regex.match(r"(?:한|어떤|어느|자기|[이그저]) ", mention.text)
         )

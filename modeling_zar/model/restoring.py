@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from .arabic import Arabic
 from .document import ROLES, Document, Span, Zero
@@ -10,6 +11,7 @@ from .grammar import Edit, Grammar, Mention, Site, find_quotes, starting_in
 from .japanese import Japanese
 from .korean import Korean
 from .normalizing import PlainText
+from .scripts import Turn, find_turns
 from .sentences import sentence_index, split_sentences
 from .spanish import Spanish
 
@@ -36,6 +38,7 @@ class _Restorer:
         self.mentions = sorted(span for entity in self.entities for span in entity)
         self.predicates = sorted({plain.to_plain(zero.predicate) for zero in document.zeros})
         self.quotes = find_quotes(plain.text)
+        self.turns = find_turns(plain.text, self.predicates)
         self.names = [self._best(self._read(entity)) for entity in self.entities]
         self.narrators = [self._narrator(entity) for entity in self.entities]
 
@@ -52,6 +55,28 @@ class _Restorer:
             for inner in split_sentences(self.plain.text[start + 1 : end], self.document.language)
         ]
 
+    @cached_property
+    def speakers(self) -> set[int]:
+        """The entities that speak in a script, or are called "I" or "you" there."""
+        labels = {turn.speaker for turn in self.turns}
+        labels |= {word for label in labels for word in label.split()}
+        return {
+            entity
+            for entity, spans in enumerate(self.entities)
+            for mention in self._read(spans)
+            if mention.text in labels or (self._turn_at(mention.span.start) and self.grammar.is_participant(mention))
+        }
+
+    @cached_property
+    def said(self) -> set[tuple[Span | str | None, str]]:
+        """Each mention's voice and spelling."""
+        return {(self._voice(span.start), span.of(self.plain.text)) for span in self.mentions}
+
+    @cached_property
+    def neutral_names(self) -> list[Mention | None]:
+        """For each entity, the best name that anyone could use."""
+        return [self._best(list(filterfalse(self.grammar.is_relative, self._read(own)))) for own in self.entities]
+
     def _read(self, spans: list[Span]) -> list[Mention]:
         return [Mention(self.plain, span) for span in spans]
 
@@ -63,9 +88,18 @@ class _Restorer:
         index = bisect_right(self.quotes, offset, key=lambda quote: quote.start) - 1
         return self.quotes[index] if index >= 0 and offset < self.quotes[index].end else None
 
+    def _turn_at(self, offset: int) -> Turn | None:
+        index = bisect_right(self.turns, offset, key=lambda turn: turn.speech.start) - 1
+        return self.turns[index] if index >= 0 and offset < self.turns[index].speech.end else None
+
+    def _voice(self, offset: int) -> Span | str | None:
+        """A quote, a script's speaker, or None for the narration."""
+        turn = self._turn_at(offset)
+        return self._quote_at(offset) or (turn.speaker if turn else None)
+
     def _narrator(self, entity: list[Span]) -> Mention | None:
-        """The "I" or "you" that the text itself, outside quotes, mostly uses for an entity."""
-        unquoted = [mention for mention in self._read(entity) if not self._quote_at(mention.span.start)]
+        """The "I" or "you" that the text itself, outside quotes and turns, mostly uses for an entity."""
+        unquoted = [mention for mention in self._read(entity) if not self._voice(mention.span.start)]
         own = list(filter(self.grammar.is_participant, unquoted))
         return own[0] if own and 2 * len(own) >= len(unquoted) else None
 
@@ -75,17 +109,29 @@ class _Restorer:
             return None
         sentences = (self._quote_at(predicate.start) and self.quoted_sentences) or self.sentences
         sentence = sentences[sentence_index(sentences, predicate.start)]
+        if turn := self._turn_at(predicate.start):
+            sentence = Span(max(sentence.start, turn.speech.start), sentence.end)
         return Site(self.plain.text, sentence, predicate, zero.role, self.predicates, self.mentions, self.quotes)
 
     def name_for(self, site: Site, entity: int) -> Mention | None:
-        """What this zero may be called. In a quote, only a third person that the quote itself names has a name."""
-        quote = self._quote_at(site.predicate.start)
-        if quote is None:
-            return None if self.grammar.in_unmarked_speech(site) else self.narrators[entity] or self.names[entity]
-        inside = self._read(starting_in(self.entities[entity], *quote))
+        """What this zero may be called. In speech only a third person has a name, and a quote must mention them."""
+        quote, turn = self._quote_at(site.predicate.start), self._turn_at(site.predicate.start)
+        if not quote and self.grammar.in_unmarked_speech(site):
+            return None
+        if (speech := quote or (turn.speech if turn else None)) is None:
+            return self.narrators[entity] or self._name_in_voice(site, entity)
+        inside = self._read(starting_in(self.entities[entity], *speech))
         if participant := next(filter(self.grammar.is_participant, inside), None):
-            return participant
-        return self.names[entity] if inside and not any(map(self.grammar.is_called, inside)) else None
+            return participant if quote or self.grammar.stands_for_subject(participant) else None
+        third = inside and not any(map(self.grammar.is_called, inside)) if quote else entity not in self.speakers
+        return self._name_in_voice(site, entity) if third else None
+
+    def _name_in_voice(self, site: Site, entity: int) -> Mention | None:
+        """One speaker's "my father" is not another's."""
+        name = self.names[entity]
+        if name and self.grammar.is_relative(name) and (self._voice(site.predicate.start), name.text) not in self.said:
+            return self.neutral_names[entity]
+        return name
 
     def is_named(self, site: Site, entity: int, name: Mention) -> bool:
         """The sentence has the name itself, or another mention that does its work."""

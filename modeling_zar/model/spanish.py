@@ -27,7 +27,7 @@ _STRESSED_A = regex.compile(r" (?:águila|agua|alma|arma|aula|ave|área|hacha|ha
 _PREPOSITION = r"(?:a|al|de|del|en|con|por|para|sin|sobre|desde|entre|ante|contra)"
 _TAIL = regex.compile(  # an apposition, a relative clause, or a participle with its complement
     rf"\s*(?:[(;:—–]|,(?!\d)| - )"
-    rf"|\s(?:{_PREPOSITION} )?(?:(?:el|l[ao]s?) )?(?:que|quien(?:es)?|cual(?:es)?|donde|cuy[oa]s?)\b"
+    rf"|\s(?:{_PREPOSITION} )?(?:(?:el|l[ao]s?) )?(?:que|quien(?:es)?|cual(?:es)?|donde|como|cuy[oa]s?)\b"
     rf"|(?<=\S \S+)\s\p{{Ll}}+[ai]d[oa]s? (?:por|en|a|al|con|ayer|hoy)\b"
 )
 _QUESTION_WORD = regex.compile(
@@ -136,6 +136,9 @@ class Spanish(Grammar):
 
     def is_participant(self, mention: Mention) -> bool:
         return bool(_PARTICIPANT.fullmatch(mention.text.lower()))
+
+    def is_relative(self, mention: Mention) -> bool:
+        return bool(regex.search(r"\b(?:[mt][iu]s?|[nv]uestr[oa]s?) ", mention.text.lower()))
 
     def stands_for_subject(self, mention: Mention) -> bool:
         return not self.is_pronoun(mention) or bool(_SUBJECT_PRONOUN.fullmatch(mention.text.lower()))

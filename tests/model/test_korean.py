@@ -6,6 +6,9 @@ from markup import check_positions, restoration
 from modeling_zar.model.korean import with_particle
 
 POSITIONS = [
+    "[1 민수]: ^벌써 {sX 갔어요}.",
+    "아니요, ^아직 안 {sX 왔어요}.",
+    "밤이 깊어서야 ^불을 {sX 껐다}.",
     "눈이 오자 ^십 년 동안 {sX 살던} 집을 나섰다.",
     "비가 많이 와서 ^집에서 영화를 {sX 봤다}.",
     "^아침을 {sX 먹고} ^곧바로 회사에 {sX 갔다}.",
@@ -94,3 +97,7 @@ def test_restored(marked, restored):
 )
 def test_left_alone(marked):
     assert restoration(marked, "ko").text == restoration(marked, None).text
+
+
+def test_an_emphatic_reflexive_is_no_part_of_the_name():
+    assert restoration("[1 선장 자신]이 왔다. 배를 {s1 고쳤다}.", "ko").text.endswith("선장이 배를 고쳤다.")

@@ -36,6 +36,7 @@ def test_position_is_before_the_verb_group(marked):
         ("[1 Ana] vino.", "No lo ha {s1 visto}.", "Ana no lo ha visto."),
         ("[1 La niña] vino.", "Luego se {s1 durmió}.", "Luego la niña se durmió."),
         ("Vi a [1 la niña].", "{s1 Dormía}.", "La niña dormía."),
+        ("Llegó [1 Ana como jefa].", "{s1 Sonrió}.", "Ana sonrió."),
         ("Vi [1 un perro].", "{s1 Ladraba}.", "El perro ladraba."),
         ("Saludé al [1 cartero].", "{s1 Sonrió}.", "El cartero sonrió."),
         ("Viajé a [1 El Salvador].", "Hoy {s1 crece}.", "Hoy El Salvador crece."),
