@@ -26,6 +26,7 @@ from .model.search import ZarForAntecedentSearch
 from .precision import checked_dtype, set_dtype
 
 BUNDLED = Path(__file__).parent / "weights" / "base"
+BUNDLED_NAMES = ("base",)
 MODELS: dict[str, Any] = {
     kind.config_class.model_type: kind for kind in (ZarForJointCoreference, ZarForAntecedentSearch)
 }
@@ -43,13 +44,13 @@ def load(
     dtype: str | torch.dtype | None = None,
     **options: Any,
 ) -> ZeroAnaphoraPipeline:
-    """Load the bundled model, a folder or a Hub id.
+    """Load the bundled model, "base", a folder or a Hub id.
 
     `device` is a name such as "cpu" or "cuda:1"; by default an accelerator is used where there is one. `dtype` is
     the encoder's: "float32", "bfloat16" or, on a CPU, "int8"; by default it is bfloat16 on a GPU that has it, and
     float32 elsewhere. `options` are the pipeline's defaults. Raises `ModelError` for a model that cannot be loaded.
     """
-    name = os.fspath(BUNDLED if model is None else model)
+    name = locate(model)
     place = _device(device)
     precision = checked_dtype(dtype, place)
     try:
@@ -66,6 +67,13 @@ def load(
     if resolve._needs_zeros:
         resolve._detector = cache(partial(load, device=place, dtype=precision))
     return resolve
+
+
+def locate(model: str | os.PathLike[str] | None) -> str:
+    """A folder or a Hub id. A model folder of the user's own comes before a bundled model of the same name."""
+    if model in BUNDLED_NAMES and not Path(model, "config.json").is_file():
+        return str(BUNDLED.with_name(str(model)))
+    return os.fspath(BUNDLED if model is None else model)
 
 
 def model_file(model: str, name: str) -> Path | None:

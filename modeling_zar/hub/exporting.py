@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from packaging.requirements import Requirement
 
-from ..loading import BUNDLED, load, model_file
+from ..loading import load, locate, model_file
 from ..model.errors import InputError
 from ..model.pipeline import TASK
 from .cards import RECORDS, model_card
@@ -81,7 +81,7 @@ def _write_adapter(source: str, folder: Path) -> None:
 
 def export(out: Path, model: str | None = None, adapter: bool = False, overwrite: bool = False, name: str = "") -> None:
     """`name` is what the card calls the model: by default, the folder's name."""
-    source = model or str(BUNDLED)
+    source = locate(model or None)
     if out.exists():
         if not out.is_dir():
             raise InputError(f"{out} is not a folder")

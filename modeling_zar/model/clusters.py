@@ -52,7 +52,7 @@ class ClusterChooser(nn.Module):
     def __init__(self, config: ZarJointConfig) -> None:
         super().__init__()
         size = config.head_size
-        self.gap = nn.Linear(2 * config.text_config.hidden_size, size)
+        self.gap = nn.Linear(2 * config._state_size, size)
         self.kind = nn.Embedding(len(KINDS), size)
         self.cluster = nn.Linear(size, size)
         self.same_sentence = nn.Embedding(2, size)

@@ -52,6 +52,7 @@ class ZarConfig(PretrainedConfig):
         languages: the languages of the training data.
         calibration: for each calibrated language, the slope and bias that turn a probability into `score`.
         thresholds: for each of them, the lowest `score` at which a name is written back by default.
+        feed_forward_size: how many units of each of the encoder's feed-forward layers are kept; None is all.
         format_version: the layout of the stored weights and of this file.
     """
 
@@ -69,6 +70,7 @@ class ZarConfig(PretrainedConfig):
         format_version: int = FORMAT_VERSION,
         calibration: dict[str, list[float]] | None = None,
         thresholds: dict[str, float] | None = None,
+        feed_forward_size: int | None = None,
         **kwargs: Any,
     ) -> None:
         if format_version > FORMAT_VERSION:
@@ -83,6 +85,7 @@ class ZarConfig(PretrainedConfig):
         self.languages = ["ar", "es", "ja", "ko"] if languages is None else languages
         self.calibration = dict(calibration or {})
         self.thresholds = dict(thresholds or {})
+        self.feed_forward_size = feed_forward_size
         self.format_version = format_version
         super().__init__(**kwargs)
 
@@ -98,8 +101,7 @@ class ZarJointConfig(ZarConfig):
         max_antecedents: how many earlier mentions and zeros each one is compared with.
         max_postcedents: how many later ones a zero is compared with.
         head_size: the width of mention and zero vectors.
-        turn_features: links see lines, quotes and speakers' labels.
-        pair_features: links see distances and spelling.
+        projection_size: the encoder's vectors are projected to this width, which is a distilled model's teacher's.
     """
 
     model_type = "zar-joint"
@@ -115,8 +117,7 @@ class ZarJointConfig(ZarConfig):
         max_antecedents: int = 256,
         max_postcedents: int = 48,
         head_size: int = 384,
-        turn_features: bool = False,
-        pair_features: bool = True,
+        projection_size: int | None = None,
         **kwargs: Any,
     ) -> None:
         self.strategy = _chosen("strategy", strategy)
@@ -126,9 +127,13 @@ class ZarJointConfig(ZarConfig):
         self.max_antecedents = max_antecedents
         self.max_postcedents = max_postcedents
         self.head_size = head_size
-        self.turn_features = turn_features
-        self.pair_features = pair_features
+        self.projection_size = projection_size
         super().__init__(text_config, **_with_labels(kwargs, LABELS))
+
+    @property
+    def _state_size(self) -> int:
+        """The width of the token vectors that the heads read."""
+        return self.projection_size or self.text_config.hidden_size
 
 
 class ZarAntecedentConfig(ZarConfig):

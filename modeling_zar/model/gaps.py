@@ -53,7 +53,7 @@ class Gaps:
 class GapIdentifier(nn.Module):
     def __init__(self, config: ZarJointConfig) -> None:
         super().__init__()
-        self.hidden = nn.Linear(2 * config.text_config.hidden_size, config.head_size)
+        self.hidden = nn.Linear(2 * config._state_size, config.head_size)
         self.scores = nn.Linear(config.head_size, 1 + len(ZERO_KINDS))
 
     def forward(self, gaps: Gaps) -> Tensor:

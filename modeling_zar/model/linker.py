@@ -16,14 +16,12 @@ from torch.nn import functional
 from .configuration import ZarJointConfig
 from .document import OUTSIDE
 from .nodes import KINDS, MENTION, Gold, Nodes, distance_bucket
-from .turns import TURN_FEATURES, Turns
 from .windows import EncodedText, Window
 
 NEW = 0  # the first columns of the softmax: a new entity, then the outside referents
 NO_LINK_COLUMNS = 1 + len(OUTSIDE)
 BLOCK, HEADS, PAIR_SIZE, GRAM_BUCKETS = 128, 8, 64, 509
 TOKEN_BUCKETS, SENTENCE_BUCKETS, SPELLING_FEATURES = 21, 9, 5
-TURN_SCALE = 8  # few pairs have these features: large inputs let them learn in few steps
 
 
 @dataclass
@@ -38,10 +36,9 @@ class Links:
 class _Layout:
     """Where the nodes stand and how they are spelled."""
 
-    def __init__(self, nodes: Nodes, text: EncodedText, turns: bool) -> None:
+    def __init__(self, nodes: Nodes, text: EncodedText) -> None:
         spans = nodes.spans.cpu().numpy()
         device = nodes.spans.device
-        self.turns = Turns(text.plain.text, spans, device) if turns else None
         self.first = torch.as_tensor(text.token_at[spans[:, 0]], device=device)
         self.last = torch.as_tensor(text.token_at[spans[:, 1] - 1], device=device)
         self.sentence = torch.as_tensor(text.sentence_at[spans[:, 0]], device=device)
@@ -95,14 +92,12 @@ class Linker(nn.Module):
         self.token_distance = nn.Embedding(pairs * 2 * TOKEN_BUCKETS, PAIR_SIZE)
         self.sentence_distance = nn.Embedding(pairs * 2 * SENTENCE_BUCKETS * 2, PAIR_SIZE)
         self.score = nn.Linear(PAIR_SIZE, 1)
-        self.turns = nn.Linear(TURN_FEATURES, PAIR_SIZE) if config.turn_features else None
-        self.pair_features = config.pair_features
 
     def forward(
         self, nodes: Nodes, text: EncodedText, contexts: Mapping[Window, Nodes] | None = None
     ) -> Iterator[Links]:
         """`contexts` has the nodes of each window's left context, as that window's own pass saw them."""
-        layout = _Layout(nodes, text, self.turns is not None)
+        layout = _Layout(nodes, text)
         indices = torch.arange(len(nodes), device=nodes.kinds.device)
         for window, start, end in layout.blocks(text.windows):
             rows = indices[start:end]
@@ -135,18 +130,13 @@ class Linker(nn.Module):
         sentences = signed_bucket(layout.sentence[rows][:, None] - layout.sentence[columns][None], SENTENCE_BUCKETS)
         own, other = nodes.spans[rows][:, None], nodes.spans[columns][None]
         overlap = (own[..., 0] < other[..., 1]) & (other[..., 0] < own[..., 1])
-        spelling = layout.spelling(rows, columns).to(dots)
-        if not self.pair_features:
-            tokens, sentences, spelling = 0 * tokens, 0 * sentences, 0 * spelling
         hidden = (
-            self.features(torch.cat([dots, 4 * spelling], 2))
+            self.features(torch.cat([dots, 4 * layout.spelling(rows, columns).to(dots)], 2))
             + self.token_distance(pair * 2 * TOKEN_BUCKETS + tokens)
             + self.sentence_distance((pair * 2 * SENTENCE_BUCKETS + sentences) * 2 + overlap)
             + mine[:, None]
             + theirs[None]
         )  # [rows, columns, PAIR_SIZE]
-        if self.turns is not None and layout.turns:
-            hidden = hidden + self.turns(TURN_SCALE * layout.turns.between(rows, columns).to(hidden))
         exists = nodes.log_probs * (nodes.kinds == MENTION)
         return (
             self.score(functional.silu(hidden))[..., 0]

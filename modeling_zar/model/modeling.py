@@ -26,6 +26,7 @@ from .windows import EncodedText, Window
 
 # Mentions outnumber zeros five to one, and zeros are the point.
 TAG_WEIGHT, SPAN_WEIGHT, ZERO_LINK_WEIGHT = 1.5, 0.5, 2.0
+TEACHER_WEIGHT = 30.0  # on the mean squared error of a token's vector
 
 
 @dataclass
@@ -56,7 +57,9 @@ class ZarForJointCoreference(ZarPreTrainedModel):
 
     def __init__(self, config: ZarJointConfig) -> None:
         super().__init__(config)
-        self.classifier = nn.Linear(config.text_config.hidden_size, config.num_labels)
+        if config.projection_size:
+            self.projection = nn.Linear(config.text_config.hidden_size, config.projection_size)
+        self.classifier = nn.Linear(config._state_size, config.num_labels)
         self.span_head = SpanHead(config)
         self.linker = Linker(config)
         if config.strategy != "end_to_end":
@@ -73,17 +76,24 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         texts: Sequence[EncodedText] | None = None,
         labels: Sequence[Gold] | None = None,
         marked: Sequence[tuple[EncodedText, Gold]] = (),
+        taught: Sequence[Tensor] = (),
         **kwargs: Any,
     ) -> ZarOutput:
         """Return per-token `logits` for `input_ids`, or the training `loss` for whole `texts` and their `labels`.
 
-        The `joint` strategy also trains on each text and its labels with the zeros `marked`.
+        The `joint` strategy also trains on each text and its labels with the zeros `marked`. In distilling,
+        `taught` has the teacher's token vectors for each text.
         """
         if texts is not None and labels is not None:
-            return ZarOutput(loss=self._loss(texts, labels, marked))
+            return ZarOutput(loss=self._loss(texts, labels, marked, taught))
         segments = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **segments).last_hidden_state
-        return ZarOutput(logits=self.classifier(states.to(self.classifier.weight.dtype)))
+        return ZarOutput(logits=self.classifier(self._for_heads(states)))
+
+    def _for_heads(self, states: Tensor) -> Tensor:
+        states = states.to(self.classifier.weight.dtype)
+        with self._full_precision():
+            return self.projection(states) if self.config.projection_size else states
 
     @torch.no_grad()
     def _resolve(
@@ -181,10 +191,17 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         return graphs
 
     def _loss(
-        self, texts: Sequence[EncodedText], labels: Sequence[Gold], marked: Sequence[tuple[EncodedText, Gold]]
+        self,
+        texts: Sequence[EncodedText],
+        labels: Sequence[Gold],
+        marked: Sequence[tuple[EncodedText, Gold]],
+        taught: Sequence[Tensor],
     ) -> Tensor:
         every = self._passes([*texts, *(text for text, _ in marked)])
-        losses = []
+        losses = [
+            TEACHER_WEIGHT * (_owned_states(passes) - own).square().mean(1).sum()
+            for passes, own in zip(every, taught, strict=False)
+        ]
         with self._full_precision():
             for one in (one for passes in every for one in passes):
                 one.states = self.dropout(one.states)
@@ -233,7 +250,7 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         queue = [(index, window) for index, text in enumerate(texts) for window in text.windows]
         for batch, ids, mask in self._batches([texts[index].input_ids(window) for index, window in queue]):
             states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-            for row, own in zip(batch, states.to(self.classifier.weight.dtype), strict=True):
+            for row, own in zip(batch, self._for_heads(states), strict=True):
                 index, window = queue[row]
                 skip = len(texts[index].prefix)
                 yield index, _Pass(window, own[skip : skip + window.end - window.start])
@@ -246,6 +263,9 @@ class ZarForJointCoreference(ZarPreTrainedModel):
         for index, one in self._encode(texts, advance):
             passes[index].append(one)
         return [sorted(own, key=lambda one: one.window.owned) for own in passes]
+
+    def _token_states(self, texts: Sequence[EncodedText]) -> list[Tensor]:
+        return list(map(_owned_states, self._passes(texts)))
 
 
 def _owned_states(passes: list[_Pass]) -> Tensor:

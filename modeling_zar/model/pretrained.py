@@ -38,7 +38,7 @@ class ZarPreTrainedModel(PreTrainedModel):
 
     def __init__(self, config: ZarConfig) -> None:
         super().__init__(config)
-        self.encoder = _without_pooler(AutoModel.from_config(config.text_config))
+        self.encoder = _trimmed(AutoModel.from_config(config.text_config), config)
         self.dropout = nn.Dropout(config.head_dropout)
 
     def post_init(self) -> None:
@@ -68,7 +68,7 @@ class ZarPreTrainedModel(PreTrainedModel):
             config.text_config = model.config.text_config
             model.config = config
             return model
-        encoder = _without_pooler(load_encoder(config, **kwargs))
+        encoder = _trimmed(load_encoder(config, **kwargs), config)
         with torch.device("meta"):
             model = cls(config)
         model.encoder = encoder
@@ -116,7 +116,15 @@ class ZarPreTrainedModel(PreTrainedModel):
         return torch.autocast(self.device.type, enabled=False)
 
 
-def _without_pooler(encoder: PreTrainedModel) -> PreTrainedModel:
+def _trimmed(encoder: PreTrainedModel, config: ZarConfig) -> PreTrainedModel:
+    """Without its pooler, and with the first `feed_forward_size` units of each feed-forward layer."""
     if getattr(encoder, "pooler", None) is not None:
         encoder.pooler = None
+    size = config.feed_forward_size
+    for layer in encoder.modules() if size else []:
+        if isinstance(layer, nn.Linear) and layer.out_features == encoder.config.intermediate_size:
+            layer.weight, layer.bias = (nn.Parameter(own[:size].clone()) for own in (layer.weight, layer.bias))
+            layer.out_features = size
+        elif isinstance(layer, nn.Linear) and layer.in_features == encoder.config.intermediate_size:
+            layer.weight, layer.in_features = nn.Parameter(layer.weight[:, :size].clone()), size
     return encoder

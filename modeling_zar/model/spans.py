@@ -43,7 +43,7 @@ class _Edges:
 class SpanHead(nn.Module):
     def __init__(self, config: ZarJointConfig) -> None:
         super().__init__()
-        hidden, size = config.text_config.hidden_size, config.head_size
+        hidden, size = config._state_size, config.head_size
         edge = size * 2 // 3
         self.max_tokens = config.max_mention_tokens
         self.token = nn.Linear(hidden, edge)

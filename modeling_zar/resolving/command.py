@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from ..console import check_output, open_output
 from ..corpora.files import stop
-from ..loading import BUNDLED, load
+from ..loading import load, locate
 from ..model.errors import InputError
 from ..model.pipeline import ZeroAnaphoraPipeline
 from ..model.results import Request
@@ -106,7 +106,7 @@ class _Run:
         if not self.resumable:
             return None, 0
         options = {f"--{name.replace('_', '-')}": getattr(args, name) for name in (*_OPTIONS, "dtype")}
-        origin = Origin.of(self.inputs, args.model or str(BUNDLED), options)
+        origin = Origin.of(self.inputs, locate(args.model or None), options)
         done = keep_finished(args.output, origin, self.inputs) if args.resume else 0
         if done:
             print(f"Resuming after {done:,} result{'s' * (done > 1)}", file=sys.stderr)

@@ -1,31 +1,31 @@
 """The model that a recipe asks for."""
 
 import os
-from dataclasses import replace
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, load_peft_weights, set_peft_model_state_dict
+from peft import LoraConfig, PeftModel, get_peft_model
 from peft.tuners.lora import LoraLayer
 from torch import nn
 from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
 
-from ..loading import MODELS, load_config, load_tokenizer
+from ..loading import MODELS, load_config, load_tokenizer, locate
 from ..model.checkpoints import cache_first, is_adapter, loading_encoder
 from ..model.configuration import ZarConfig, ZarJointConfig
 from ..model.errors import InputError
 from .recipe import Settings
 
 MIN_WINDOW = 16
+_NARROWABLE = ("bert", "roberta", "xlm-roberta")
 _OF_AN_EXPORT = ("auto_map", "custom_pipelines")
 _VARIANTS = {
-    "zar-joint": ("strategy", "cluster_mention", "turn_features"),
+    "zar-joint": ("strategy", "cluster_mention"),
     "zar-antecedent": (
         *("head", "layer_b_size", "lstm_size", "token_scheme", "units", "morpheme_scheme"),
         *("search_window", "gamma", "tune_gamma", "train_windows"),
     ),
 }
-_MAY_CHANGE = ("cluster_mention", "search_window", "gamma", "turn_features")
+_NOT_IN_THE_WEIGHTS = ("cluster_mention", "search_window", "gamma")
 
 
 def _variants(settings: Settings, model_type: str) -> dict[str, Any]:
@@ -59,13 +59,36 @@ def _continued(trained: ZarConfig, name: str, settings: Settings, **changes: Any
     chosen = {"model_type": settings.model_type or trained.model_type}
     chosen |= _variants(settings, chosen["model_type"])
     for key, value in chosen.items():
-        if key not in _MAY_CHANGE and value != values[key]:
+        if key not in _NOT_IN_THE_WEIGHTS and value != values[key]:
             raise InputError(f"{name} was trained with {key} {values[key]}, which cannot change to {value}")
     return type(trained).from_dict(values | chosen | changes | {"calibration": {}, "thresholds": {}})
 
 
 def build_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase]:
-    if adapter := settings.start_from:
+    config, tokenizer = _own_config(settings)
+    if settings.teacher:
+        _fit_teacher(config, load_config(locate(settings.teacher)), is_new(config, settings))
+    return config, tokenizer
+
+
+def is_new(config: ZarConfig, settings: Settings) -> bool:
+    """The model's heads have not been trained."""
+    return not (settings.start_from or config.continues_model)
+
+
+def _fit_teacher(config: Any, teacher: Any, new: bool) -> None:
+    """A new student takes the shape of its teacher's heads."""
+    if any(getattr(one, "strategy", None) != "end_to_end" for one in (config, teacher)):
+        raise InputError("--teacher needs both models to be zar-joint, with the strategy end_to_end")
+    if new:
+        config.projection_size, config.head_size = teacher._state_size, teacher.head_size
+    elif config._state_size != teacher._state_size:
+        raise InputError("--teacher has token vectors of another width than the model that is trained further")
+
+
+def _own_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase]:
+    if settings.start_from:
+        adapter = locate(settings.start_from)
         trained = load_config(adapter)
         if not is_adapter(adapter, {}):
             raise InputError(f"--start_from takes an adapter, and {adapter} is a whole model: pass it as --encoder")
@@ -97,9 +120,14 @@ def build_config(settings: Settings) -> tuple[ZarConfig, PreTrainedTokenizerBase
         positions -= encoder.pad_token_id + 1  # their positions start after the padding index
     model_type = settings.model_type or ZarJointConfig.model_type
     chosen = _variants(settings, model_type)
+    if settings.feed_forward_size:
+        if encoder.model_type not in _NARROWABLE or not 0 < settings.feed_forward_size < encoder.intermediate_size:
+            raise InputError(
+                f"--feed_forward_size must be below the encoder's own, which is a {' or '.join(_NARROWABLE)}"
+            )
+        chosen["feed_forward_size"] = settings.feed_forward_size
     if model_type == ZarJointConfig.model_type:
         chosen |= {"left_context": settings.left_context, "head_size": settings.head_size}
-        chosen["pair_features"] = not settings.without_pair_features
     size = min(settings.window_size, tokenizer.model_max_length, positions)
     config = MODELS[model_type].config_class(encoder, encoder_name=name, languages=[], window_size=size, **chosen)
     return config, tokenizer
@@ -114,7 +142,7 @@ def build_model(config: ZarConfig, settings: Settings, bf16: bool = False) -> An
         return model
     linear = {name: m for name, m in model.encoder.named_modules(prefix="encoder") if isinstance(m, nn.Linear)}
     if settings.start_from:
-        adapted = _with_adapter(model, settings.start_from)
+        adapted = PeftModel.from_pretrained(model, locate(settings.start_from), is_trainable=True, torch_device="cpu")
         if settings.freeze_encoder:
             model.encoder.requires_grad_(False)
     else:
@@ -126,14 +154,6 @@ def build_model(config: ZarConfig, settings: Settings, bf16: bool = False) -> An
         for module in model.modules():
             if isinstance(module, LoraLayer):
                 module.cast_input_dtype_enabled = False
-    return adapted
-
-
-def _with_adapter(model: Any, name: str) -> Any:
-    """Weights that the adapter lacks start at 0, so that a new feature changes nothing until it is trained."""
-    adapted = get_peft_model(model, replace(LoraConfig.from_pretrained(name), inference_mode=False))
-    weights = {key: torch.zeros_like(value) for key, value in get_peft_model_state_dict(adapted).items()}
-    set_peft_model_state_dict(adapted, weights | load_peft_weights(name, device="cpu"))
     return adapted
 
 

@@ -20,7 +20,6 @@ from .examples import search_rows
 from .features import gold_labels
 from .joining import joined_texts
 from .recipe import Recipe
-from .varying import dropped_subjects, swapped_names
 
 ROW_TOKENS = 384  # short documents share a row up to this size, so that steps cost about the same
 SORTED_BATCHES = 50
@@ -66,10 +65,6 @@ def _joint_rows(
 ) -> tuple[list[tuple[Rows, float]], Counter[str]]:
     """The documents alone and joined, each kind with its share of the draws, and their counts."""
     counts, sized = Counter[str](), []
-    if recipe.settings.swap_names:
-        documents = list(swapped_names(documents, recipe.arguments.seed))
-    if recipe.settings.drop_subjects:
-        documents = list(map(dropped_subjects, documents))
     for document in documents:
         text = EncodedText(PlainText(document.text), tokenizer, config)
         counts.update(gold_labels(document, text, config)[1], documents=1, tokens=len(text.ids))

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import shutil
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,13 @@ from safetensors.torch import load_file, save_file
 from transformers import DataCollatorForTokenClassification, set_seed
 
 from ..hub.publishing import full_name, publish_model
-from ..loading import model_file
+from ..loading import locate, model_file
 from ..model.configuration import ZarJointConfig
 from ..model.errors import InputError
 from ..model.pretrained import PAD_MULTIPLE
-from .building import build_config, build_model
+from .building import build_config, build_model, is_new
 from .calibrating import calibrate
+from .distilling import SAMPLE_ROWS, Teacher
 from .features import Collator
 from .folds import cross_validate
 from .mixing import coverage_table, training_set
@@ -97,8 +99,8 @@ def train(recipe: Recipe) -> None:
 
     chosen = {key: value for key, value in dataclasses.asdict(settings).items() if key != "data_dir"}
     record: dict[str, Any] = {"command": ["python", "train.py", *recipe.argv], "settings": chosen, "corpora": corpora}
-    earlier = settings.start_from or (config.continues_model and config.encoder_name)
-    if earlier and (parent := model_file(earlier, RECORD)):
+    earlier = settings.start_from or (config.continues_model and config.encoder_name) or settings.teacher
+    if earlier and (parent := model_file(locate(earlier), RECORD)):
         record["parent"] = json.loads(parent.read_text(encoding="utf-8"))  # its corpora keep their credit
     if settings.folds and (folder / "config.json").exists() and _same_run(folder, record):
         return
@@ -114,7 +116,12 @@ def train(recipe: Recipe) -> None:
         mix=mix,
         validation=validation,
         settings=settings,
+        teacher=Teacher(settings.teacher, arguments.device, arguments.bf16) if settings.teacher else None,
     )
+    if trainer.teacher and is_new(config, settings) and not checkpoint:
+        sample = trainer.data_collator([dataset[row] for row in islice(mix, SAMPLE_ROWS)])["texts"]
+        with trainer.accelerator.autocast():
+            trainer.teacher.start(trainer.model, sample)
 
     def write_record() -> None:
         if arguments.should_save:

@@ -8,6 +8,7 @@ import torch
 from transformers import Trainer
 
 from ..model.document import Document
+from .distilling import Teacher
 from .mixing import Mix
 from .recipe import Settings
 from .validation import validate
@@ -17,10 +18,22 @@ class ZarTrainer(Trainer):
     optimizer: Any
     control: Any
 
-    def __init__(self, *, mix: Mix, validation: dict[str, list[Document]], settings: Settings, **kwargs: Any):
+    def __init__(
+        self,
+        *,
+        mix: Mix,
+        validation: dict[str, list[Document]],
+        settings: Settings,
+        teacher: Teacher | None,
+        **kwargs: Any,
+    ):
         super().__init__(eval_dataset=validation or None, **kwargs)
-        self.mix, self.validation, self.settings = mix, validation, settings
+        self.mix, self.validation, self.settings, self.teacher = mix, validation, settings, teacher
         self.model_accepts_loss_kwargs = False
+
+    def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        taught = {"taught": self.teacher.states(inputs["texts"])} if self.teacher else {}
+        return super().compute_loss(model, inputs | taught, *args, **kwargs)
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Mix:
         return self.mix
