@@ -5,6 +5,7 @@ import pytest
 from markup import document
 
 from modeling_zar import InputError
+from modeling_zar.corpora.formats import read_corpus
 from modeling_zar.model.normalizing import PlainText
 from modeling_zar.model.windows import EncodedText
 from modeling_zar.training.features import gold_labels
@@ -57,3 +58,10 @@ def test_a_cpu_without_bfloat16_trains_in_float32_unless_forced(root, monkeypatc
     assert not parse_recipe(base).arguments.bf16
     assert "float32" in capsys.readouterr().out
     assert parse_recipe([*base, "--bf16", "true"]).arguments.bf16
+
+
+@pytest.mark.parametrize("language", ["ko", "ar", "ja", "es"])
+def test_shipped_texts_are_valid_and_in_one_part_each(root, language):
+    documents = [one for path in root.glob(f"recipes/model-written/{language}-*.jsonl") for one in read_corpus(path)]
+    assert {one.language for one in documents} == {language}
+    assert len({one.text for one in documents}) == len({one.id for one in documents}) == len(documents)
