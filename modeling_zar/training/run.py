@@ -67,6 +67,14 @@ def _resume_from(recipe: Recipe, record: dict[str, Any]) -> str | None:
     return str(last)
 
 
+def _record_of(model: str) -> Path | None:
+    """A model's `run.json`. A checkpoint's is that of the run which holds it."""
+    folder = Path(model).absolute()
+    if folder.match("checkpoint-*") and (folder.parent / RECORD).exists():
+        return folder.parent / RECORD
+    return model_file(model, RECORD)
+
+
 def _keep(checkpoint: Path, folder: Path, float16: bool) -> None:
     """Copy a checkpoint's model, without the optimizer's state. The config goes last: it marks a finished run."""
     for pattern in reversed(_MODEL_FILES):
@@ -100,7 +108,7 @@ def train(recipe: Recipe) -> None:
     chosen = {key: value for key, value in dataclasses.asdict(settings).items() if key != "data_dir"}
     record: dict[str, Any] = {"command": ["python", "train.py", *recipe.argv], "settings": chosen, "corpora": corpora}
     earlier = settings.start_from or (config.continues_model and config.encoder_name) or settings.teacher
-    if earlier and (parent := model_file(locate(earlier), RECORD)):
+    if earlier and (parent := _record_of(locate(earlier))):
         record["parent"] = json.loads(parent.read_text(encoding="utf-8"))  # its corpora keep their credit
     if settings.folds and (folder / "config.json").exists() and _same_run(folder, record):
         return

@@ -93,6 +93,14 @@ def test_an_adapter_is_trained_further_and_needs_its_start_no_more(recipe, tmp_p
     assert "pass it as --encoder" in capsys.readouterr().err
 
 
+def test_a_run_that_starts_from_a_checkpoint_keeps_the_credits(recipe, tmp_path):
+    assert run(main, recipe) == 0
+    checkpoint = next((tmp_path / "out").glob("checkpoint-*"))
+    assert run(main, [*recipe, "--start_from", str(checkpoint), "--output_dir", str(tmp_path / "second")]) == 0
+    first, second = (json.loads((tmp_path / name / "run.json").read_text("utf-8")) for name in ("out", "second"))
+    assert second["parent"] == first
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
