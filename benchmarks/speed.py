@@ -3,6 +3,7 @@
     python benchmarks/speed.py --data_dir CORPORA [MEASURE ...]
 
 passes   text to result in float32 and int8 against a bare encoder pass, on the validation documents
+small    the same against the bundled small model, or the one that --small names
 joined   those documents as one text for each language, against the same documents alone
 batch    two-sentence texts in one call, against one call each
 startup  `zar resolve --text`, against a script that loads the encoder and runs it once
@@ -48,7 +49,7 @@ VALIDATION = {
     "es": "es-ancora/es-validation.jsonl",
 }
 # A child's peak memory starts at its parent's, so `long` runs before this process loads a model.
-MEASURES = ("long", "passes", "joined", "batch", "startup", "profile")
+MEASURES = ("long", "passes", "small", "joined", "batch", "startup", "profile")
 TEXT = "소녀는 도서관에 갔다. 책을 빌렸다."
 ENCODER_ALONE = """
 import sys, torch
@@ -97,38 +98,47 @@ class Bench:
         resolve(TEXT)
         return resolve
 
-    @torch.no_grad()
-    def bare(self, texts: list[str]) -> tuple[float, int]:
-        """The seconds and tokens of the encoder alone, over the texts' tokens in pieces of 512, four at a time."""
+    def _tokens(self, texts: list[str]) -> torch.Tensor:
         rows = self.resolve.tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
-        ids = torch.tensor([token for own in rows for token in own])
+        return torch.tensor([token for own in rows for token in own])
+
+    @torch.no_grad()
+    def bare(self, ids: torch.Tensor) -> float:
+        """The seconds of the encoder alone, over the tokens in pieces of 512, four at a time."""
         whole = len(ids) // 512 * 512
         pieces = [own for own in (*ids[:whole].view(-1, 512).split(4), ids[None, whole:]) if own.numel()]
-        return sum(timed(self.resolve.model.encoder, own)[0] for own in pieces), len(ids)
+        return sum(timed(self.resolve.model.encoder, own)[0] for own in pieces)
 
     def passes(self) -> None:
-        small = modeling_zar.load(self.args.model, device="cpu", dtype="int8")
-        small(TEXT)
-        row("Language", "Tokens", "Tokens a second", "float32 / bare", "float32 / int8", "F1, float32", "F1, int8")
+        self._against("int8", modeling_zar.load(self.args.model, device="cpu", dtype="int8"))
+
+    def small(self) -> None:
+        self._against("small", modeling_zar.load(self.args.small, device="cpu"), bare=False)
+
+    def _against(self, title: str, other: modeling_zar.ZeroAnaphoraPipeline, bare: bool = True) -> None:
+        other(TEXT)
+        row("Language", "Tokens", "Tokens a second", "Ours / bare", f"Ours / {title}", "F1", f"F1, {title}")
         everything = Counter[str]()
         for code, documents in self.documents.items():
             spent: Any = Counter()
-            results: dict[str, list[dict[str, Any]]] = {"float32": [], "int8": []}
+            results: dict[str, list[dict[str, Any]]] = {"ours": [], "other": []}
             for texts in batches((document.text for document in documents), str):
-                spent.update(dict(zip(("bare", "tokens"), self.bare(texts), strict=True)))
-                for name, resolve in (("float32", self.resolve), ("int8", small)):
+                ids = self._tokens(texts)
+                spent.update(tokens=len(ids), bare=self.bare(ids) if bare else 0)
+                for name, resolve in (("ours", self.resolve), ("other", other)):
                     seconds, own = timed(resolve, texts)
                     spent[name] += seconds
                     results[name] += own
-            self.alone[code] = results["float32"]
+            self.alone[code] = results["ours"]
             everything += spent
             row(code, *self._ratios(spent), *(resolution_f1(documents, own) for own in results.values()))
         row("all", *self._ratios(everything), "", "")
 
     @staticmethod
     def _ratios(spent: Counter[str]) -> tuple[object, ...]:
-        ours = spent["float32"]
-        return spent["tokens"], round(spent["tokens"] / ours), ours / spent["bare"], ours / spent["int8"]
+        ours = spent["ours"]
+        to_bare = ours / spent["bare"] if spent["bare"] else ""
+        return spent["tokens"], round(spent["tokens"] / ours), to_bare, ours / spent["other"]
 
     def joined(self) -> None:
         row("Language", "Characters", "F1, alone", "F1, joined", "Antecedents in another document, %")
@@ -241,7 +251,8 @@ def main(argv: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measures", nargs="*", choices=(*MEASURES, []), metavar="MEASURE", help="default: all")
     parser.add_argument("--data_dir", type=Path, required=True)
-    parser.add_argument("--model", help="default: the bundled model")
+    parser.add_argument("--model", help="base (the default), small, a folder or a Hub id")
+    parser.add_argument("--small", default="small", help="for small")
     parser.add_argument("--texts", type=int, default=1000, help="for batch")
     parser.add_argument("--kinds", nargs="+", choices=("prose", "everyday"), default=["prose", "everyday"])
     parser.add_argument("--runs", type=int, default=5, help="for startup")

@@ -26,7 +26,7 @@ def is_right(result: dict[str, Any]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", help="base (the default), a folder or a Hub id")
+    parser.add_argument("--model", help="base (the default), small, a folder or a Hub id")
     resolve = modeling_zar.load(parser.parse_args().model)
     stories = list(map(json.loads, Path(__file__).with_suffix(".jsonl").read_text("utf-8").splitlines()))
     right = Counter[str]()

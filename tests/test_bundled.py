@@ -1,4 +1,4 @@
-"""End to end, with the bundled model. The encoder is downloaded on first use."""
+"""End to end, with the bundled models. The encoder is downloaded on first use."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from markup import check_result
 
 import modeling_zar
 from modeling_zar.corpora.formats import read_corpus
-from modeling_zar.loading import BUNDLED
+from modeling_zar.loading import BUNDLED, BUNDLED_NAMES
 from modeling_zar.model.normalizing import PlainText
 from modeling_zar.model.windows import EncodedText
 from modeling_zar.pretty import render
@@ -27,8 +27,9 @@ def answers(result):
     return [(zero["predicate"]["text"], zero["outside"] or names[zero["entity"]]) for zero in result["zeros"]]
 
 
-def test_the_weights_are_small_and_hold_no_pickle():
-    files = list(BUNDLED.iterdir())
+@pytest.mark.parametrize("name", BUNDLED_NAMES)
+def test_the_weights_are_small_and_hold_no_pickle(name):
+    files = list(BUNDLED.with_name(name).iterdir())
     assert {file.suffix for file in files} == {".json", ".safetensors"}
     assert sum(file.stat().st_size for file in files) <= 25_000_000
 

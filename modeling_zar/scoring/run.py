@@ -32,7 +32,7 @@ from .zeros import Judge
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description="Score a model on gold files.", allow_abbrev=False)
     add = parser.add_argument
-    add("--model", help="base (the default), a folder or a Hub id")
+    add("--model", help="base (the default), small, a folder or a Hub id")
     add("--data", type=Path, nargs="+", action="extend", required=True, metavar="FILE", help="corpus files or folders")
     add("--json", action="store_true", help="print JSON, not a table")
     add("--window", type=int, metavar="N", help="with given zeros, search N sentences back; default: the whole text")

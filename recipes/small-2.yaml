@@ -1,0 +1,41 @@
+# The bundled small model's second stage, on the labels alone: python train.py recipes/small-2.yaml --data_dir CORPORA
+start_from: runs/small/checkpoint-1698
+train:
+  model-labelled/ko-train.jsonl: 1
+  model-labelled/ar-train.jsonl: 0.9
+  ja-wac/id/train.id: 0.3
+  es-ancora/es-train.jsonl: 0.5
+  "{recipe}/model-written/ko-train.jsonl": 0.25
+  "{recipe}/model-written/ko-train-2.jsonl": 0.4
+  "{recipe}/model-written/ar-train.jsonl": 0.6
+  "{recipe}/model-written/ja-train.jsonl": 0.35
+  "{recipe}/model-written/ja-train-2.jsonl": 0.5
+  "{recipe}/model-written/es-train.jsonl": 1
+  "{recipe}/everyday/ko-train.jsonl": 0.7
+  "{recipe}/everyday/ar-train.jsonl": 0.7
+  "{recipe}/everyday/ja-train.jsonl": 0.7
+  "{recipe}/everyday/es-train.jsonl": 0.7
+validation:
+  - model-labelled/ko-validation.jsonl
+  - model-labelled/ar-validation.jsonl
+  - ja-wac/id/dev.id
+  - es-ancora/es-validation.jsonl
+  - "{recipe}/model-written/ko-validation.jsonl"
+  - "{recipe}/model-written/ar-validation.jsonl"
+  - "{recipe}/model-written/ja-validation.jsonl"
+  - "{recipe}/model-written/es-validation.jsonl"
+joined_share: 0.15
+calibrate: true
+attn_implementation: eager
+learning_rate: 4.0e-4
+head_learning_rate: 5.0e-4
+weight_decay: 0.01
+per_device_train_batch_size: 2
+num_train_epochs: 3
+bf16: true
+save_float16: true
+eval_strategy: steps
+eval_steps: 450
+save_strategy: steps
+save_steps: 450
+seed: 2
