@@ -121,7 +121,9 @@ def _trimmed(encoder: PreTrainedModel, config: ZarConfig) -> PreTrainedModel:
     if getattr(encoder, "pooler", None) is not None:
         encoder.pooler = None
     size = config.feed_forward_size
-    for layer in encoder.modules() if size else []:
+    if not size:
+        return encoder
+    for layer in encoder.modules():
         if isinstance(layer, nn.Linear) and layer.out_features == encoder.config.intermediate_size:
             layer.weight, layer.bias = (nn.Parameter(own[:size].clone()) for own in (layer.weight, layer.bias))
             layer.out_features = size
