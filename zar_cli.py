@@ -7,6 +7,7 @@ import argparse
 from importlib.metadata import version
 from pathlib import Path
 
+MODEL_HELP = "base (the default), small, a folder or a Hub id"
 _FORMATS = ("pretty", "jsonl", "text", "conllu", "html")
 _DTYPES = ("float32", "bfloat16", "int8")
 
@@ -23,7 +24,7 @@ def parser() -> argparse.ArgumentParser:
     add = resolve.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="a text, .jsonl records or a folder; default: stdin")
     add("--text", help="the text itself")
-    add("--model", help="base (the default), small, a folder or a Hub id")
+    add("--model", help=MODEL_HELP)
     add("--format", choices=_FORMATS, help="default: by the extension of --output, or else pretty")
     add("--output", type=Path, metavar="PATH", help="default: standard output")
     existing = resolve.add_mutually_exclusive_group().add_argument
@@ -46,7 +47,7 @@ def parser() -> argparse.ArgumentParser:
     export = commands.add_parser("export", help="write a complete Hub repository into a folder", allow_abbrev=False)
     export.set_defaults(command="export")
     export.add_argument("out", type=Path, metavar="OUT")
-    export.add_argument("--model", help="base (the default), small, a folder or a Hub id")
+    export.add_argument("--model", help=MODEL_HELP)
     export.add_argument("--adapter", action="store_true", help="the small PEFT adapter alone")
     export.add_argument("--overwrite", action="store_true", help="replace the model in OUT")
 

@@ -41,6 +41,7 @@ from modeling_zar.model.streaming import batches
 from modeling_zar.scoring.counts import scores, total
 from modeling_zar.scoring.zeros import Judge
 from modeling_zar.training.joining import joined
+from zar_cli import MODEL_HELP
 
 VALIDATION = {
     "ko": "model-labelled/ko-validation.jsonl",
@@ -113,9 +114,9 @@ class Bench:
         self._against("int8", modeling_zar.load(self.args.model, device="cpu", dtype="int8"))
 
     def small(self) -> None:
-        self._against("small", modeling_zar.load(self.args.small, device="cpu"), bare=False)
+        self._against("small", modeling_zar.load(self.args.small, device="cpu"))
 
-    def _against(self, title: str, other: modeling_zar.ZeroAnaphoraPipeline, bare: bool = True) -> None:
+    def _against(self, title: str, other: modeling_zar.ZeroAnaphoraPipeline) -> None:
         other(TEXT)
         row("Language", "Tokens", "Tokens a second", "Ours / bare", f"Ours / {title}", "F1", f"F1, {title}")
         everything = Counter[str]()
@@ -124,7 +125,7 @@ class Bench:
             results: dict[str, list[dict[str, Any]]] = {"ours": [], "other": []}
             for texts in batches((document.text for document in documents), str):
                 ids = self._tokens(texts)
-                spent.update(tokens=len(ids), bare=self.bare(ids) if bare else 0)
+                spent.update(tokens=len(ids), bare=self.bare(ids))
                 for name, resolve in (("ours", self.resolve), ("other", other)):
                     seconds, own = timed(resolve, texts)
                     spent[name] += seconds
@@ -137,8 +138,7 @@ class Bench:
     @staticmethod
     def _ratios(spent: Counter[str]) -> tuple[object, ...]:
         ours = spent["ours"]
-        to_bare = ours / spent["bare"] if spent["bare"] else ""
-        return spent["tokens"], round(spent["tokens"] / ours), to_bare, ours / spent["other"]
+        return spent["tokens"], round(spent["tokens"] / ours), ours / spent["bare"], ours / spent["other"]
 
     def joined(self) -> None:
         row("Language", "Characters", "F1, alone", "F1, joined", "Antecedents in another document, %")
@@ -251,7 +251,7 @@ def main(argv: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measures", nargs="*", choices=(*MEASURES, []), metavar="MEASURE", help="default: all")
     parser.add_argument("--data_dir", type=Path, required=True)
-    parser.add_argument("--model", help="base (the default), small, a folder or a Hub id")
+    parser.add_argument("--model", help=MODEL_HELP)
     parser.add_argument("--small", default="small", help="for small")
     parser.add_argument("--texts", type=int, default=1000, help="for batch")
     parser.add_argument("--kinds", nargs="+", choices=("prose", "everyday"), default=["prose", "everyday"])

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import modeling_zar
+from zar_cli import MODEL_HELP
 
 
 def is_right(result: dict[str, Any]) -> bool:
@@ -26,7 +27,7 @@ def is_right(result: dict[str, Any]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", help="base (the default), small, a folder or a Hub id")
+    parser.add_argument("--model", help=MODEL_HELP)
     resolve = modeling_zar.load(parser.parse_args().model)
     stories = list(map(json.loads, Path(__file__).with_suffix(".jsonl").read_text("utf-8").splitlines()))
     right = Counter[str]()

@@ -12,6 +12,8 @@ from huggingface_hub import HfApi, SpaceCard, SpaceCardData, get_token
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import validate_repo_id
 
+from zar_cli import MODEL_HELP
+
 from ..data.building import build
 from ..model.errors import InputError, ZarError, first_line
 from .cards import RECORDS
@@ -132,7 +134,7 @@ def main(argv: Sequence[str]) -> None:
         kind.add_argument("repo", metavar="USER/NAME")
         kind.add_argument("--private", action="store_true")
         kind.add_argument("--dry-run", action="store_true", help="build and list the files; needs no login")
-    model.add_argument("--model", help="base (the default), small, a folder or a Hub id")
+    model.add_argument("--model", help=MODEL_HELP)
     model.add_argument("--adapter", action="store_true", help="publish the adapter alone")
     space.add_argument("--model", required=True, help="the Hub id of a published model")
     dataset.add_argument("--upstream", type=Path, metavar="FOLDER", help="read clones here; default: download")

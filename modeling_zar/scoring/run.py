@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from zar_cli import MODEL_HELP
+
 from ..console import check_output, open_output
 from ..corpora import corefud, corefud_writer
 from ..corpora.files import UTF8
@@ -32,7 +34,7 @@ from .zeros import Judge
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description="Score a model on gold files.", allow_abbrev=False)
     add = parser.add_argument
-    add("--model", help="base (the default), small, a folder or a Hub id")
+    add("--model", help=MODEL_HELP)
     add("--data", type=Path, nargs="+", action="extend", required=True, metavar="FILE", help="corpus files or folders")
     add("--json", action="store_true", help="print JSON, not a table")
     add("--window", type=int, metavar="N", help="with given zeros, search N sentences back; default: the whole text")
