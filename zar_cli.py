@@ -56,6 +56,7 @@ def parser() -> argparse.ArgumentParser:
     build.set_defaults(command="build")
     build.add_argument("folder", type=Path, metavar="DIR", help="the files go to DIR/model-labelled")
     build.add_argument("--upstream", type=Path, metavar="FOLDER", help="read clones here; default: download")
+    build.add_argument("--extra", action="store_true", help="also ko-extra.jsonl, more Korean to train on")
     build.add_argument("--overwrite", action="store_true", help="replace files that exist")
     extend = data.add_parser("extend", help="add OntoNotes' zeros to the CoNLL-2012 files", allow_abbrev=False)
     extend.set_defaults(command="extend")

@@ -37,7 +37,7 @@ def _export(args: Namespace) -> None:
 def _build(args: Namespace) -> None:
     from .data.building import build
 
-    print(f"Built {build(args.folder, args.upstream, args.overwrite)}", file=sys.stderr)
+    print(f"Built {build(args.folder, args.upstream, args.overwrite, extra=args.extra)}", file=sys.stderr)
 
 
 def _extend(args: Namespace) -> None:

@@ -10,13 +10,14 @@ from huggingface_hub import DatasetCard, DatasetCardData
 
 from ..corpora.jsonl import read_records
 from ..hub.cards import TEMPLATES
-from ..hub.credits import CREDITS
+from ..hub.credits import credit_for
 from ..model.errors import InputError
 from .upstream import SOURCES, upstream_documents
 
 LABELS = Path(__file__).parent / "labels"
 FOLDER = "model-labelled"
 LANGUAGES, SPLITS = ("ko", "ar"), ("train", "validation", "test")
+EXTRA = "ko-extra.jsonl"
 
 
 def _fields(**types: str) -> list[dict[str, Any]]:
@@ -37,6 +38,8 @@ _FEATURES = [
 
 
 def _card(files: dict[str, list[dict[str, Any]]], name: str) -> DatasetCard:
+    parts = {code: [file for file in files if file.startswith(code)] for code in LANGUAGES}
+    used = {record["source"] for own in files.values() for record in own}
     data = DatasetCardData(
         language=list(LANGUAGES),
         license="cc-by-sa-4.0",
@@ -45,8 +48,8 @@ def _card(files: dict[str, list[dict[str, Any]]], name: str) -> DatasetCard:
         task_categories=["token-classification"],
         task_ids=["coreference-resolution"],
         configs=[
-            {"config_name": code, "data_files": [{"split": s, "path": f"{code}-{s}.jsonl"} for s in SPLITS]}
-            for code in LANGUAGES
+            {"config_name": code, "data_files": [{"split": Path(f).stem.partition("-")[2], "path": f} for f in own]}
+            for code, own in parts.items()
         ],
         dataset_info=[{"config_name": code, "features": json.loads(json.dumps(_FEATURES))} for code in LANGUAGES],
     )
@@ -60,15 +63,17 @@ def _card(files: dict[str, list[dict[str, Any]]], name: str) -> DatasetCard:
         name=name,
         counts=counts,
         conventions=(Path(__file__).parent / "conventions.md").read_text(encoding="utf-8"),
-        credits=[credit for credit in CREDITS if credit.marker.startswith(FOLDER)],
-        sources=SOURCES,
+        credits=dict.fromkeys(credit_for(f"{FOLDER}/{file}") for file in files),
+        sources={name: source for name, source in SOURCES.items() if name in used},
     )
 
 
-def build(data_dir: Path, upstream: Path | None = None, overwrite: bool = False, name: str = FOLDER) -> Path:
+def build(
+    data_dir: Path, upstream: Path | None = None, overwrite: bool = False, name: str = FOLDER, extra: bool = False
+) -> Path:
     """Write the corpus to `data_dir/model-labelled`, where the recipes look. Nothing is written unless all is well."""
     folder = data_dir / FOLDER
-    names = [f"{language}-{split}.jsonl" for language in LANGUAGES for split in SPLITS]
+    names = [f"{language}-{split}.jsonl" for language in LANGUAGES for split in SPLITS] + [EXTRA] * extra
     if not overwrite and (taken := [file for file in (*names, "README.md") if (folder / file).exists()]):
         raise InputError(f"{folder / taken[0]} exists: pass --overwrite to replace it")
     documents = cache(upstream_documents)

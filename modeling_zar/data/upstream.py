@@ -4,8 +4,10 @@ An upstream document is its units (lines, paragraphs or scenes), each with line 
 `\\n`. `sources.json` pins each repository's commit and lists its files.
 """
 
+import csv
 import io
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -67,12 +69,31 @@ def _paragraphs_without_boms(files: dict[str, str], language: str) -> Units:
     return ((key, text.replace("\ufeff", "")) for key, text in _paragraphs(files, language))
 
 
+def _lines(texts: dict[str, str], language: str) -> Units:
+    return ((key, line) for key, text in texts.items() for line in text.splitlines() if line.strip())
+
+
+def _extracted_articles(files: dict[str, str], language: str) -> Units:
+    articles = re.findall(r'^<doc id="(\d+)"[^\n]*\n(.*?)^</doc>', "\n".join(files.values()), re.M | re.S)
+    return _lines(dict(articles), language)
+
+
+def _news_rows(files: dict[str, str], language: str) -> Units:
+    (text,) = files.values()
+    rows = csv.DictReader(io.StringIO(text))
+    return _lines({str(index): f"{row['제목']}\n{row['내용']}" for index, row in enumerate(rows)}, language)
+
+
 _UNITS: dict[str, Callable[[dict[str, str], str], Units]] = {
     "ecmt": _conllu,
     "ntrex": _parallel_lines,
     "koconovel": _scenes,
     "arcd": _paragraphs,
     "xquad": _paragraphs_without_boms,
+    "kowiki": _extracted_articles,
+    "kowikinews": _news_rows,
+    "tales": _lines,
+    "stories": _lines,
 }
 
 

@@ -16,6 +16,13 @@ _NTREX = "translated news of NTREX-128 (Microsoft, CC BY-SA 4.0)"
 _OURS = "model-written for modeling-zar, CC BY-SA 4.0"
 CREDITS = (
     Credit(
+        "model-labelled/ko-extra",
+        "Extra Korean zero corpus",
+        "text of Korean Wikipedia (CC BY-SA), Korean Wikinews (CC BY 2.5) and the readers of 두루책방 (CC BY 4.0), and "
+        "stories by 방정환, 김동인 and 최서해 (public domain)",
+        True,
+    ),
+    Credit(
         "model-labelled/ko-",
         "Korean zero corpus",
         f"Wikipedia text of the ECMT corpus (Nam et al. 2020, CC BY 4.0; text CC BY-SA), {_NTREX} and fiction of "
