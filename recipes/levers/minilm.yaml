@@ -1,0 +1,39 @@
+# A deep, narrow encoder for the small model: python train.py recipes/levers/minilm.yaml --data_dir CORPORA
+encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+encoder_layers: 8
+lora_rank: 64
+head_size: 256
+train:
+  model-labelled/ko-train.jsonl: 1
+  model-labelled/ar-train.jsonl: 0.9
+  ja-wac/id/train.id: 0.3
+  es-ancora/es-train.jsonl: 0.5
+  "{recipe}/../model-written/ko-train.jsonl": 0.25
+  "{recipe}/../model-written/ko-train-2.jsonl": 0.4
+  "{recipe}/../model-written/ar-train.jsonl": 0.6
+  "{recipe}/../model-written/ja-train.jsonl": 0.35
+  "{recipe}/../model-written/ja-train-2.jsonl": 0.5
+  "{recipe}/../model-written/es-train.jsonl": 1
+  "{recipe}/../everyday/ko-train.jsonl": 0.7
+  "{recipe}/../everyday/ar-train.jsonl": 0.7
+  "{recipe}/../everyday/ja-train.jsonl": 0.7
+  "{recipe}/../everyday/es-train.jsonl": 0.7
+validation:
+  - model-labelled/ko-validation.jsonl
+  - model-labelled/ar-validation.jsonl
+  - ja-wac/id/dev.id
+  - es-ancora/es-validation.jsonl
+  - "{recipe}/../model-written/ko-validation.jsonl"
+  - "{recipe}/../model-written/ar-validation.jsonl"
+  - "{recipe}/../model-written/ja-validation.jsonl"
+  - "{recipe}/../model-written/es-validation.jsonl"
+joined_share: 0.15
+attn_implementation: eager
+learning_rate: 1.0e-3
+head_learning_rate: 1.0e-3
+weight_decay: 0.01
+per_device_train_batch_size: 2
+num_train_epochs: 1
+eval_strategy: epoch
+save_strategy: epoch
+seed: 2
