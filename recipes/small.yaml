@@ -1,6 +1,6 @@
-# The bundled small model's first stage, distilled from the base one: python train.py recipes/small.yaml --data_dir CORPORA
+# The bundled small model's first stage, distilled from base-2.yaml's: python train.py recipes/small.yaml --data_dir CORPORA
 # Stop it once checkpoint-1698, the second epoch's, is written: small-2.yaml goes on from there.
-teacher: base
+teacher: runs/base-2
 encoder: FacebookAI/xlm-roberta-base
 encoder_layers: 3
 feed_forward_size: 2048

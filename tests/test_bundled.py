@@ -86,6 +86,12 @@ def test_untidy_text(resolve, text):
     ]
 
 
+@pytest.mark.xfail(reason="the model keeps the first subject: see the README's limits", strict=True)
+def test_a_zero_follows_a_change_of_subject(resolve):
+    text = "민준은 시장에서 수박을 샀다. 집에 와서 동생과 나누어 먹었다. 동생은 배가 불렀다. 그래서 일찍 잠들었다."
+    assert answers(resolve(text))[-1] == ("잠들었다", "동생")
+
+
 def test_arabic_marks_change_nothing(resolve):
     result = resolve("فَتَحَ الطَّبِيـــبُ البَابَ. ثُمَّ جَلَسَ.")
     assert result["restored"] == "فَتَحَ الطَّبِيـــبُ البَابَ. ثُمَّ جَلَسَ الطَّبِيـــبُ."

@@ -20,7 +20,7 @@ from ..rendering import escape, to_html
 
 MAX_CHARACTERS, MAX_QUEUE, MAX_UPLOAD = 20_000, 32, "100kb"
 EXAMPLES = {
-    "한국어": "민준은 시장에서 수박을 샀다. 집에 와서 동생과 나누어 먹었다. 동생은 배가 불렀다. 그래서 일찍 잠들었다.",
+    "한국어": "민준은 시장에서 수박을 샀다. 집에 와서 동생과 나누어 먹었다.",
     "العربية": "وصلت المهندسة إلى الموقع صباحا. فحصت الجسر بعناية. ثم كتبت تقريرا وأرسلته إلى المدير.",
     "日本語": "直子は古いカメラを見つけた。店に持っていって直した。今は毎週末、海の写真を撮っている。",
     "Español": "Carmen adoptó un perro viejo. Cojeaba un poco. Lo llevó al veterinario y le compró una manta.",
