@@ -1,4 +1,6 @@
 # The bundled model's fourth stage, after base-3.yaml: python train.py recipes/base-4.yaml --data_dir CORPORA
+# The bundled weights have a shorter second epoch. To match them, stop once checkpoint-1005 is written, and go on with
+# --resume_from_checkpoint runs/base-4/checkpoint-1005 --max_steps 1650
 start_from: runs/base-3
 train:
   model-labelled/ko-train.jsonl: 0.5
