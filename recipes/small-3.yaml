@@ -1,4 +1,5 @@
 # The bundled small model's third stage, distilled from base-4.yaml's: python train.py recipes/small-3.yaml --data_dir CORPORA
+# Stop it once checkpoint-1371, the first epoch's, is written: small-4.yaml goes on from there.
 start_from: runs/small-2
 teacher: runs/base-4
 train:
