@@ -102,6 +102,7 @@ class ZarJointConfig(ZarConfig):
         max_postcedents: how many later ones a zero is compared with.
         head_size: the width of mention and zero vectors.
         projection_size: the encoder's vectors are projected to this width, which is a distilled model's teacher's.
+        chain_scores: `score` includes the doubt that the antecedent is in its entity. `calibration` depends on it.
     """
 
     model_type = "zar-joint"
@@ -118,6 +119,7 @@ class ZarJointConfig(ZarConfig):
         max_postcedents: int = 48,
         head_size: int = 384,
         projection_size: int | None = None,
+        chain_scores: bool = False,
         **kwargs: Any,
     ) -> None:
         self.strategy = _chosen("strategy", strategy)
@@ -128,6 +130,7 @@ class ZarJointConfig(ZarConfig):
         self.max_postcedents = max_postcedents
         self.head_size = head_size
         self.projection_size = projection_size
+        self.chain_scores = chain_scores
         super().__init__(text_config, **_with_labels(kwargs, LABELS))
 
     @property

@@ -1,7 +1,8 @@
 """From link probabilities to entities and resolved zeros.
 
 Mentions are clustered first. A zero's probability is then summed by entity, passing through the earlier zeros
-that it points at, so its score does not depend on how often the referent was mentioned.
+that it points at, so its score does not depend on how often the referent was mentioned. With `chain_scores`, each
+mention counts only as far as it belongs to the entity: the right "he" in the wrong chain gives a wrong name.
 """
 
 from bisect import bisect_left
@@ -16,6 +17,7 @@ from .normalizing import PlainText
 
 KEPT_CHOICES, MIN_CHOICE = 24, 1e-4
 MIN_LINK = 0.6  # chosen on validation: the probability of having an antecedent at which a mention takes one
+FADE = 0.5  # chosen on validation: the power that weakens an earlier link's doubt, or every long chain would score 0
 
 Referent = int | str
 """A node's index, or a name from `OUTSIDE`."""
@@ -76,6 +78,16 @@ def cluster_mentions(graph: Graph, survivor: dict[int, int]) -> dict[int, int]:
     return first
 
 
+def _memberships(graph: Graph, survivor: dict[int, int], first: dict[int, int]) -> dict[int, float]:
+    """How surely each surviving mention belongs to the entity that it was put in."""
+    sure: dict[int, float] = {}
+    for index, entity in first.items():
+        links = ((survivor[int(other)], probability) for other, probability in graph[index].choices.items())
+        within = (p * sure[other] ** FADE for other, p in links if other in sure and first[other] == entity)
+        sure[index] = 1.0 if index == entity else sum(within)
+    return sure
+
+
 def _beliefs(graph: Graph, survivor: dict[int, int]) -> dict[int, dict[Referent, float]]:
     """For each zero, the probability of each mention and outside referent."""
     beliefs: dict[int, dict[Referent, float]] = {}
@@ -93,12 +105,16 @@ def _beliefs(graph: Graph, survivor: dict[int, int]) -> dict[int, dict[Referent,
     return beliefs
 
 
-def _answer(belief: dict[Referent, float], first: dict[int, int]) -> tuple[Referent, float]:
-    """The likeliest entity or outside referent, and its probability."""
+def _answer(belief: dict[Referent, float], first: dict[int, int], sure: dict[int, float]) -> tuple[Referent, float]:
+    """The likeliest entity or outside referent, and its probability, which alone depends on `sure`."""
     sums: dict[Referent, float] = defaultdict(float)
+    trusted: dict[Referent, float] = defaultdict(float)
     for referent, probability in belief.items():
-        sums[referent if isinstance(referent, str) else first[referent]] += probability
-    return max(sums.items(), key=lambda item: item[1], default=(OUTSIDE[-1], 0.0))
+        answer, share = (referent, 1.0) if isinstance(referent, str) else (first[referent], sure.get(referent, 1.0))
+        sums[answer] += probability
+        trusted[answer] += probability * share
+    best = max(sums, key=sums.__getitem__, default=OUTSIDE[-1])
+    return best, trusted[best]
 
 
 def _antecedent(graph: Graph, zero: Node, belief: dict[Referent, float], mentions: list[int]) -> Span:
@@ -128,11 +144,12 @@ def _without_commas(span: Span, text: str) -> Span:
     return Span(start, start + len(piece.strip(", "))) if piece.strip(", ") else span
 
 
-def decode(graph: Graph, plain: PlainText) -> Document:
+def decode(graph: Graph, plain: PlainText, chain_scores: bool = False) -> Document:
     survivor = surviving_mentions(graph)
     first = cluster_mentions(graph, survivor)
     beliefs = _beliefs(graph, survivor)
-    chosen = {index: _answer(belief, first) for index, belief in beliefs.items()}
+    sure = _memberships(graph, survivor, first) if chain_scores else {}
+    chosen = {index: _answer(belief, first, sure) for index, belief in beliefs.items()}
     answers = {index: answer for index, (answer, _) in chosen.items()}
     chain_of = _shared_outside(graph, answers)
     entity_of = {index: chain_of.get(index, answer) for index, answer in answers.items()}

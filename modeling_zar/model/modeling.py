@@ -107,7 +107,8 @@ class ZarForJointCoreference(ZarPreTrainedModel):
             graphs = list(map(self._pipeline_graph, passages, texts, self._passes(texts, advance)))
         else:
             graphs = self._joint_graphs(passages, texts, tokenizer, advance)
-        return [decode(graph, passage.plain) for graph, passage in zip(graphs, passages, strict=True)]
+        pairs = zip(graphs, passages, strict=True)
+        return [decode(graph, passage.plain, self.config.chain_scores) for graph, passage in pairs]
 
     @torch.no_grad()
     def _detect(self, passages: Sequence[Passage], tokenizer: PreTrainedTokenizerBase) -> list[Zeros]:

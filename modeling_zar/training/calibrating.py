@@ -10,6 +10,7 @@ from torch.nn import functional
 from ..corpora.jsonl import from_record
 from ..loading import load, load_config
 from ..model.calibration import calibrated, log_odds
+from ..model.configuration import ZarJointConfig
 from ..model.document import Document
 from ..model.results import Request
 from ..scoring.counts import total
@@ -48,6 +49,8 @@ def calibrate(folder: Path, documents: Iterable[Document], device: torch.device)
     """Write both into the config of the model in `folder`."""
     resolve, config = load(folder, device=device), load_config(str(folder))
     resolve.model.config.calibration = {}
+    if isinstance(config, ZarJointConfig):
+        config.chain_scores = resolve.model.config.chain_scores = True
     languages: dict[str, list[Document]] = defaultdict(list)
     for document in documents:
         if document.language in config.languages:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from modeling_zar.model.decoding import Node, decode
@@ -22,6 +24,20 @@ def test_a_zeros_probability_is_summed_by_entity():
 def test_a_zero_inherits_the_doubt_of_the_zero_it_points_at():
     found = decode([node(0, MENTION), node(1, SUBJECT, {0: 0.6, "speaker": 0.4}), node(2, SUBJECT, {1: 1.0})], TEXT)
     assert [(zero.entity, zero.antecedent, zero.score) for zero in found.zeros] == [(0, Span(0, 2), 0.6)] * 2
+
+
+def test_a_chains_doubt_lowers_the_score_and_changes_no_link():
+    graph = [node(0, MENTION), node(1, MENTION, {0: 0.64}), node(2, MENTION, {1: 1.0})]
+    graph += [node(3 + index, SUBJECT, {index: 1.0}) for index in range(3)]
+    plain, chained = decode(graph, TEXT), decode(graph, TEXT, chain_scores=True)
+    assert [zero.score for zero in chained.zeros] == pytest.approx([1, 0.64, 0.8])
+    assert [replace(zero, score=1.0) for zero in chained.zeros] == plain.zeros
+
+
+def test_a_long_chain_of_likely_links_stays_likely():
+    graph = [node(0, MENTION), *(node(index, MENTION, {index - 1: 0.95}) for index in range(1, 200))]
+    found = decode([*graph, node(200, SUBJECT, {199: 1.0})], PlainText("aa " * 201), chain_scores=True)
+    assert found.zeros[0].score > 0.9
 
 
 def test_a_later_mention():

@@ -129,6 +129,7 @@ def test_calibration_sets_scores_and_default_thresholds(tiny_folder, root, tmp_p
     )
     config = resolve.model.config
     assert list(config.calibration) == list(config.thresholds) == ["es"]
+    assert config.chain_scores and not modeling_zar.load(tiny_folder).model.config.chain_scores
     result = resolve(text)
     line = config.calibration.pop("es")
     expected = [calibrated(zero["score"], line) for zero in resolve(text)["zeros"]]
