@@ -22,7 +22,7 @@ def small():
 @pytest.mark.parametrize(
     ("text", "predicate", "name"),
     [
-        pytest.param("소녀는 도서관에 갔다. 책을 빌렸다.", "빌렸다", "소녀", marks=MISSED),
+        ("소녀는 도서관에 갔다. 책을 빌렸다.", "빌렸다", "소녀"),
         ("وصلت الطالبة إلى المكتبة. ثم استعارت كتابا.", "استعارت", "الطالبة"),
         pytest.param("少女は図書館へ行った。本を借りた。", "借りた", "少女", marks=MISSED),
         (SPANISH, "borró", "La maestra"),
@@ -45,7 +45,7 @@ def test_the_command_line_runs_and_exports_it(small, zar, tmp_path):
     assert json.loads(zar("resolve", "--model", "small", "--text", SPANISH, "--format", "jsonl")[1]) == small(SPANISH)
     assert zar("export", "out", "--model", "small", "--adapter")[0] == 0
     card = (tmp_path / "out/README.md").read_text("utf-8")
-    assert "on 3 layers" in card and "recipes/base.yaml" in card and "recipes/small-2.yaml" in card
+    assert "on 3 layers" in card and "recipes/base.yaml" in card and "recipes/small-4.yaml" in card
 
 
 def test_it_runs_in_int8():
