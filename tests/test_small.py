@@ -45,7 +45,8 @@ def test_the_command_line_runs_and_exports_it(small, zar, tmp_path):
     assert json.loads(zar("resolve", "--model", "small", "--text", SPANISH, "--format", "jsonl")[1]) == small(SPANISH)
     assert zar("export", "out", "--model", "small", "--adapter")[0] == 0
     card = (tmp_path / "out/README.md").read_text("utf-8")
-    assert "on 3 layers" in card and "recipes/base.yaml" in card and "recipes/small-4.yaml" in card
+    assert "on 3 layers" in card and "recipes/base.yaml" in card and "recipes/small-2.yaml" in card
+    assert "recipes/small-4.yaml" in card
 
 
 def test_it_runs_in_int8():
