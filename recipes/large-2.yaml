@@ -1,4 +1,5 @@
 # The second stage on XLM-R large, after large.yaml: python train.py recipes/large-2.yaml --data_dir CORPORA
+# The reported run took its first 200 steps with --max_steps 1800, and was then resumed as it stands here.
 start_from: runs/large
 train:
   model-labelled/ko-train.jsonl: 0.7
@@ -30,10 +31,10 @@ learning_rate: 4.0e-4
 head_learning_rate: 2.0e-4
 weight_decay: 0.01
 per_device_train_batch_size: 1
-max_steps: 1800
+max_steps: 1500
 save_float16: true
 eval_strategy: steps
-eval_steps: 1800
+eval_steps: 1500
 save_strategy: steps
 save_steps: 100
 seed: 6
