@@ -47,6 +47,10 @@ _PERSON = regex.compile(
     r"|(?:طفل|شاب|طالب|تلميذ|معلم|طبيب|ممرض|مهندس|موظف|عامل|سائق|تاجر|بائع|فلاح|صياد|مسافر|زبون|شرطي|جندي|ضابط)ة?)"
     r"(?= (?!ال)|$)"
 )
+# So is any noun before one of these adjectives without the article. They are seldom a part of a proper name.
+_DESCRIBED = regex.compile(
+    r"(?!ال)\w+(?<![يكا]|ه|هم)(?= (?:صغير|كبير|ضخم|قديم|جديد|طويل|قصير|غريب|عجوز|جائع|جريح|فقير|ثقيل|واسع)ة?\b)"
+)
 _CALLED = regex.compile(r" (?:[يت]دعى|[يت]سمى|اسمها?) (?=\w)")
 
 
@@ -97,8 +101,8 @@ def _definite(name: Mention) -> str:
     """The name as it is written back: of "a man called Omar", Omar, and of "an old man", the man."""
     if called := _CALLED.search(name.text):
         return name.typed(called.end())
-    if person := _PERSON.match(name.text):
-        return "المرأة" if person[0] == "امرأة" else "ال" + person[0]
+    if noun := _PERSON.match(name.text) or _DESCRIBED.match(name.text):
+        return "المرأة" if noun[0] == "امرأة" else "ال" + noun[0]
     article = "" if not _lost_its_alif(name) else "ال" if _NOUN_IN_LAM.match(name.text) else "ا"
     return article + name.typed()
 

@@ -21,6 +21,7 @@ _NO_NAME = regex.compile(r"자기|자신|본인|스스로|서로|이|것|수|바
 _OPENER = regex.compile(
     r"그리고|그러고|그러나|그런데|근데|하지만|그렇지만|그래서|그래도|그러자|그러면|그럼|그러므로|그러니까?|그러다가?"
     r"|그랬더니|그리하여|따라서|또한|또는|게다가|한편|즉|반면에?|왜냐하면|다만|그런지라|이?라고|하고는?|이?라며|하[며면매]|나서"
+    r"|그나저나|아무튼|어쨌든"
 )
 _INTERJECTION = regex.compile(
     r"[네예응어아야오자참]|네네|아니[요오야]?|아뇨|그래요?|글쎄요?|어머나?|아이고|저기요?|맞아요?"
@@ -29,6 +30,7 @@ _CONNECTIVE = regex.compile(
     r".+[고며면]|.*(?:지만|는데도?|[은인한운된던]데도?|니까|으니|더니|[하되보]니|면서도?|므로|도록|려고|거나|자마자|느라고?"
     r"|길래|기에|으나|더라도|(?<!에)다가|[어아해여워와]도|고도|고서|고는|라서|[어아해]서야|[하되오가나보지리않]자|하여|되어)"
 )
+_FETCHING = regex.compile(r".+[어아져려셔]다 (?![주줘줬준줄드놓두둬뒀]).+")  # 꺾어다 꽂다, but 가져다 주다 is one verb
 _QUOTATIVE = regex.compile(r".*[다라자냐](?:고|는)")
 _NOT_CONNECTIVE = regex.compile(
     r"[사창최광경원재금예권충]고|냉장고|[화장측라표지전정수내외냉평국]면|[부과기환]자|보고서|[문비순저부]서|바다가"
@@ -147,6 +149,8 @@ class Korean(Grammar):
             return after_verb and not _CLAUSE_NOUN.fullmatch(words[index + 1])
         if _AFTER_GERUND.fullmatch(word):
             return previous.endswith("기")
+        if _FETCHING.fullmatch(f"{word} {words[index + 1]}"):
+            return True
         return _is_connective(word) or (is_predicate and (bool(stop) or word.endswith(("자", "니", "나", "데"))))
 
     def write(self, site: Site, position: int, name: Mention) -> list[Edit]:

@@ -43,9 +43,12 @@ _TOKEN = regex.compile(r"\w+|\S")
 def _is_reporting(site: Site, before: str) -> bool:
     """The verb of saying after or inside a quote, which its subject follows: «Vengo», dijo Ana."""
     rest = site.text[site.predicate.end : site.predicate.end + 12]
-    if before.endswith(", ") and rest.startswith(",") and _SAYING.fullmatch(site.predicate.of(site.text)):
+    saying = _SAYING.fullmatch(site.predicate.of(site.text))
+    if saying and before.endswith(", ") and rest.startswith(","):
         return True
-    return bool(_AFTER_SPEECH.search(before) and regex.match(rf" ?[.,;—–\n]|$| {_PREPOSITION} ", rest))
+    if not _AFTER_SPEECH.search(before):
+        return False
+    return bool((saying and not regex.match(r" que\b", rest)) or regex.match(rf" ?[.,;—–\n]|$| {_PREPOSITION} ", rest))
 
 
 def _group(site: Site) -> tuple[int, str | None, str]:
@@ -78,6 +81,8 @@ def _phrase(name: Mention) -> str | None:
         if regex.match(r"\w+ de ", text):
             return None
         return ("el" if _STRESSED_A.match(text, len(first)) else _DEFINITE[first]) + typed[len(first) :]
+    if regex.fullmatch(r"Lo(?: \p{Ll}.*)?", text):  # the neuter article: Lo que pasó, Lo peor
+        return None
     if not _DETERMINER.fullmatch(first):
         return typed if not text[0].islower() else None
     if " " not in text and not _SUBJECT_PRONOUN.fullmatch(first):
