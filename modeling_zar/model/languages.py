@@ -24,6 +24,7 @@ def language_of(text: str, preferred: Collection[str] = tuple(_SCRIPTS)) -> str 
     sample = text[:SAMPLE] + text[max(SAMPLE, len(text) // 2) :][:SAMPLE]
     if not regex.search(r"\p{L}", sample):
         return None
+    sample = " ".join(dict.fromkeys(sample.split()))  # repeats would add a close call up to more than `MARGIN`
     ranking = [(_DIALECTS.get(code, code), score) for code, score in _identifier().rank(sample)]
     best, top = ranking[0]
     if top <= RAW_FLOOR:

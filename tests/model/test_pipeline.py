@@ -78,6 +78,11 @@ def test_offsets_slice_any_text(tiny, text, language):
     assert json.loads(json.dumps(result, allow_nan=False)) == result
 
 
+@pytest.mark.parametrize("times", [1, 3, 40])
+def test_repeating_a_text_does_not_change_its_language(tiny, times):
+    assert tiny("Ana abrió la puerta. Después salió. " * times)["language"] == "es"
+
+
 @pytest.mark.parametrize("text", ["", " \n", "😀 123", "The dog ran home. It was tired.", "他去了图书馆，借了一本书。"])
 def test_other_languages_get_a_warning(tiny, text):
     with pytest.warns(LanguageWarning):
