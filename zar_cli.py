@@ -7,7 +7,7 @@ import argparse
 from importlib.metadata import version
 from pathlib import Path
 
-MODEL_HELP = "base (the default), small, a folder or a Hub id"
+MODEL_HELP = "base (the default), small, large, a folder or a Hub id"
 _FORMATS = ("pretty", "jsonl", "text", "conllu", "html")
 _DTYPES = ("float32", "bfloat16", "int8")
 

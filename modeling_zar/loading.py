@@ -26,7 +26,7 @@ from .model.search import ZarForAntecedentSearch
 from .precision import checked_dtype, set_dtype
 
 BUNDLED = Path(__file__).parent / "weights" / "base"
-BUNDLED_NAMES = ("base", "small")
+BUNDLED_NAMES = ("base", "small", "large")
 MODELS: dict[str, Any] = {
     kind.config_class.model_type: kind for kind in (ZarForJointCoreference, ZarForAntecedentSearch)
 }
@@ -44,7 +44,7 @@ def load(
     dtype: str | torch.dtype | None = None,
     **options: Any,
 ) -> ZeroAnaphoraPipeline:
-    """Load a bundled model, "base" by default or "small", a folder or a Hub id.
+    """Load a bundled model, "base" by default, "small" or "large", a folder or a Hub id.
 
     `device` is a name such as "cpu" or "cuda:1"; by default an accelerator is used where there is one. `dtype` is
     the encoder's: "float32", "bfloat16" or, on a CPU, "int8"; by default it is bfloat16 on a GPU that has it, and

@@ -1,5 +1,5 @@
-# The second stage on XLM-R large, after large.yaml: python train.py recipes/large-2.yaml --data_dir CORPORA
-# The reported run took its first 200 steps with --max_steps 1800, and was then resumed as it stands here.
+# The bundled large model's second stage, after large.yaml: python train.py recipes/large-2.yaml --data_dir CORPORA
+# The bundled weights took their first 200 steps with --max_steps 1800, and were calibrated after the run.
 start_from: runs/large
 train:
   model-labelled/ko-train.jsonl: 0.7
@@ -27,6 +27,7 @@ validation:
   - "{recipe}/model-written/ja-validation.jsonl"
   - "{recipe}/model-written/es-validation.jsonl"
 joined_share: 0.2
+calibrate: true
 learning_rate: 4.0e-4
 head_learning_rate: 2.0e-4
 weight_decay: 0.01

@@ -1,4 +1,4 @@
-# The first stage on XLM-R large, after base-4.yaml: python train.py recipes/large.yaml --data_dir CORPORA
+# The bundled large model's first stage, after base-4.yaml: python train.py recipes/large.yaml --data_dir CORPORA
 # It takes the base model's heads, and learns that model's token vectors just long enough to suit them.
 teacher: runs/base-4
 encoder: FacebookAI/xlm-roberta-large

@@ -124,7 +124,7 @@ def launch(app: gr.Blocks, **options: Any) -> str:
 
 def main(argv: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(description="Serve the demo.", allow_abbrev=False)
-    parser.add_argument("--model", help="base (the default), small, a folder or a Hub id")
+    parser.add_argument("--model", help="base (the default), small, large, a folder or a Hub id")
     parser.add_argument("--device", help="default: an accelerator where there is one")
     parser.add_argument("--host", help="default: 127.0.0.1")
     parser.add_argument("--port", type=int, help="default: the first free one from 7860")
