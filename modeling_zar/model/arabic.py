@@ -47,9 +47,11 @@ _PERSON = regex.compile(
     r"|(?:طفل|شاب|طالب|تلميذ|معلم|طبيب|ممرض|مهندس|موظف|عامل|سائق|تاجر|بائع|فلاح|صياد|مسافر|زبون|شرطي|جندي|ضابط)ة?)"
     r"(?= (?!ال)|$)"
 )
-# So is any noun before one of these adjectives without the article. They are seldom a part of a proper name.
+# So is any noun before one of these adjectives without the article. The second group count in the feminine alone:
+# their masculine forms are also surnames (أحمد غريب), and a surname does not agree with the name before it.
 _DESCRIBED = regex.compile(
-    r"(?!ال)\w+(?<![يكا]|ه|هم)(?= (?:صغير|كبير|ضخم|قديم|جديد|طويل|قصير|غريب|عجوز|جائع|جريح|فقير|ثقيل|واسع)ة?\b)"
+    r"(?!ال)\w+(?<![يكا]|ه|هم)"
+    r"(?= (?:(?:ضخم|قديم|عجوز|جائع|جريح|ثقيل|واسع)ة?|(?:صغير|كبير|جديد|طويل|قصير|غريب|فقير)ة)\b)"
 )
 _CALLED = regex.compile(r" (?:[يت]دعى|[يت]سمى|اسمها?) (?=\w)")
 
