@@ -1,4 +1,5 @@
 # The large model's third stage, after large-2.yaml: python train.py recipes/large-3.yaml --data_dir CORPORA
+# The bundled weights took their first 300 steps with --max_steps 1650.
 start_from: runs/large-2
 train:
   model-labelled/ko-train.jsonl: 0.7
@@ -31,10 +32,10 @@ learning_rate: 3.0e-4
 head_learning_rate: 1.5e-4
 weight_decay: 0.01
 per_device_train_batch_size: 1
-max_steps: 1650
+max_steps: 2200
 save_float16: true
 eval_strategy: steps
-eval_steps: 1650
+eval_steps: 2200
 save_strategy: steps
 save_steps: 50
 seed: 7
