@@ -1,0 +1,40 @@
+# The bundled large model's fourth stage, after large-3.yaml: python train.py recipes/large-4.yaml --data_dir CORPORA
+start_from: runs/large-3
+train:
+  model-labelled/ko-train.jsonl: 0.7
+  model-labelled/ko-extra.jsonl: 0.5
+  model-labelled/ar-train.jsonl: 0.5
+  ja-wac/id/train.id: 0.55
+  es-ancora/es-train.jsonl: 0.35
+  "{recipe}/model-written/ko-train.jsonl": 0.15
+  "{recipe}/model-written/ko-train-2.jsonl": 0.3
+  "{recipe}/model-written/ar-train.jsonl": 0.35
+  "{recipe}/model-written/ja-train.jsonl": 0.5
+  "{recipe}/model-written/ja-train-2.jsonl": 0.5
+  "{recipe}/model-written/es-train.jsonl": 0.8
+  "{recipe}/everyday/ko-train.jsonl": 0.5
+  "{recipe}/everyday/ar-train.jsonl": 0.5
+  "{recipe}/everyday/ja-train.jsonl": 0.5
+  "{recipe}/everyday/es-train.jsonl": 0.5
+validation:
+  - model-labelled/ko-validation.jsonl
+  - model-labelled/ar-validation.jsonl
+  - ja-wac/id/dev.id
+  - es-ancora/es-validation.jsonl
+  - "{recipe}/model-written/ko-validation.jsonl"
+  - "{recipe}/model-written/ar-validation.jsonl"
+  - "{recipe}/model-written/ja-validation.jsonl"
+  - "{recipe}/model-written/es-validation.jsonl"
+joined_share: 0.2
+calibrate: true
+learning_rate: 2.0e-4
+head_learning_rate: 1.0e-4
+weight_decay: 0.01
+per_device_train_batch_size: 1
+max_steps: 1500
+save_float16: true
+eval_strategy: steps
+eval_steps: 1500
+save_strategy: steps
+save_steps: 50
+seed: 8
