@@ -33,7 +33,8 @@ _CLAUSE_END = regex.compile(
     r"|(?:と(?:して|いって)|に(?:ついて|よって|より|おいて|対して?|とって|関して?|つれて?|かけて|わたって|わたり)"
     r"|を(?:通じて|通して|めぐって)|初めて|はじめて|すべて|全て|決して|極めて|改めて|かつて|やがて|とても|どうして|まで"
     r"|少し|かなり|あまり|やはり|いきなり|ゆっくり|すっかり|しっかり|しばらく|しまして|再び|及び|および|ずつ)(*SKIP)(*FAIL)"
-    rf"|(?:(?<={_VERB_END}|な)(?:ので|のに)|(?<={_VERB_END})(?:から|けれども?|けど|ために?|とき[には]?|時[には]|あとで?|後[でに]|前に)"
+    rf"|(?:(?<={_VERB_END}|な)(?:ので|のに)|(?<={_VERB_END})(?:から|けれども?|けど|ために?|とき[には]?|時[には]|あとで?|後[でに]|前に"
+    r"|場合に?は|場合(?=、))"
     r"|(?<=[てで])から|(?<=[\p{Hiragana}見寝])ながら|(?<=[っしいきちりえけせてねべめれ見来寝出])たら|んだら|(?<=[れけせてねべめえ])ば(?!かり|[ん])"
     r"|ずに|ないで|なら(?![なずぬ]))(?![のはもすし]|と[、言思])、?"
     r"|(?:(?<=[っしいきぎちびみりえけげせてねべめれく見来寝着出得経])て|(?<=\p{Han}[んい])で)も?(?=、|[^\p{Hiragana}]|[おご]\p{Han})(?![行来下欲見])、?"
@@ -44,6 +45,7 @@ _MANNER = regex.compile(r"\p{Han}+[^\P{Hiragana}をにがへはと]{1,2}[てで]
 _LEADING_MARKS = regex.compile(r"(?:\d+[.)]|[\s・*•●■◆\-、])*")
 _MODIFYING_VERB = regex.compile(rf"[ただるうくすいな]{_NOUN}|[ただるうくすい]と")
 _EMBEDDING = regex.compile(rf"と|こと|の[をがは]|よう|か[をど]|{_NOUN}")
+_REQUEST = regex.compile(r"(?:ください|下さい|なさい)(?!ま[しす])")
 
 
 class Japanese(Grammar):
@@ -72,7 +74,7 @@ class Japanese(Grammar):
         return offset + start
 
     def write(self, site: Site, position: int, name: Mention) -> list[Edit]:
-        if _NO_NAME.fullmatch(name.text):
+        if _NO_NAME.fullmatch(name.text) or (site.role == "subject" and _is_request(site)):
             return []
         return [Edit(position, position, _whole(name).typed() + ("を" if site.role == "object" else "が"))]
 
@@ -99,6 +101,12 @@ class Japanese(Grammar):
     def merit(self, mention: Mention) -> int:
         poor = bool(_NO_NAME.fullmatch(mention.text))
         return -4 * poor - 2 * bool(_COMPOUND.match(mention.after)) - bool(_COPULA.match(mention.after))
+
+
+def _is_request(site: Site) -> bool:
+    """With が, a request would mean "you and no one else"."""
+    found = _REQUEST.search(site.text, site.predicate.start, site.sentence.end)
+    return bool(found and found.start() <= site.predicate.end + 2)  # a span may stop before its ending
 
 
 def _whole(name: Mention) -> Mention:

@@ -28,7 +28,7 @@ _INTERJECTION = regex.compile(
 )
 _CONNECTIVE = regex.compile(
     r".+[고며면]|.*(?:지만|는데도?|[은인한운된던]데도?|니까|으니|더니|[하되보]니|면서도?|므로|도록|려고|거나|자마자|느라고?"
-    r"|길래|기에|으나|더라도|(?<!에)다가|[어아해여워와]도|고도|고서|고는|라서|[어아해]서야|[하되오가나보지리않]자|하여|되어)"
+    r"|길래|기에|으나|더라도|(?<!에)다가|[어아해여워와]도|고도|고서|고는|라서|[어아해]서야|[하되오가나보지리않들열앉받잡묻찾넘닫]자|하여|되어)"
 )
 _FETCHING = regex.compile(r".+[어아져려셔]다 (?![주줘줬준줄드놓두둬뒀]).+")  # 꺾어다 꽂다, but 가져다 주다 is one verb
 _QUOTATIVE = regex.compile(r".*[다라자냐](?:고|는)")
@@ -40,7 +40,7 @@ _AUXILIARY = regex.compile(
     r"있|싶|계[시셨신세셔]|말[았고아]|않|못[하했한할해]|나[서니면]|난$|한다[는고]?$|[되된될됐돼]|안$"
 )
 _CLAUSE_NOUN = regex.compile(
-    r"(?:때|뒤|후|이후|직후|다음|동안|사이|순간|채|대신|덕분|탓|바람|끝|만큼|반면|가운데)[에로]?[는도]?"
+    r"(?:때|뒤|후|이후|직후|다음|동안|사이|순간|채|대신|덕분|탓|바람|끝|만큼|반면|가운데|경우)[에로]?[는도]?"
 )
 _DURATION = regex.compile(r".*(?:분|시간|일|개월|년)|.?달|사흘|나흘|열흘")  # these nouns end as an adnominal verb does
 _AFTER_GERUND = regex.compile(r"때문에|위해서?|위하여|전에|전까지")
@@ -48,7 +48,7 @@ _MODIFIER = regex.compile(
     r"(?:(?<!에|로|서)는|[은던운온본산준쓴든린진친낸난간된될할]|\w한)$"
 )  # a relative clause's verb
 # A verb that hangs on the quote before it, or a pronoun that is the clause's subject after all.
-_NOTHING_BEFORE = regex.compile(r"(?:하고는?|하[며면매는]|이?라[고며는]|[이그저나너]는)(?!\w)")
+_NOTHING_BEFORE = regex.compile(r"(?:하고는?|하[며면매는]|(?:이?라)?(?:[고며는]|면서)|[이그저나너]는)(?!\w)")
 _SUBJECT_PARTICLE = regex.compile(r"(?:께서는?|[은는이가])$")
 _PARTICLE = regex.compile(
     r"(.+?)((?:께서|에게서?|한테서?|에서|으?로부터|으?로서?|까지|부터|보다|처럼|에)[는도의]?|[와과][는의]|만[은이을]"
