@@ -1,5 +1,5 @@
-# The bundled large model's third stage, after large-2.yaml: python train.py recipes/large-3.yaml --data_dir CORPORA
-# The bundled weights took their first 300 steps with --max_steps 1650, and were also validated at step 1650.
+# The large model's third stage, after large-2.yaml: python train.py recipes/large-3.yaml --data_dir CORPORA
+# The bundled weights took this stage's first 300 steps with --max_steps 1650, and were also validated at step 1650.
 start_from: runs/large-2
 train:
   model-labelled/ko-train.jsonl: 0.7
