@@ -18,7 +18,7 @@ _QUOTE = regex.compile(
 _ASIDE = regex.compile(r"\([^()\n]*\)|\[[^\[\]\n]*\]|《[^《》\n]*》|〈[^〈〉\n]*〉")
 _BARE_WORD = regex.compile(r"\w(?:[^(]*\w)?")  # it stops before a gloss in brackets
 FILLER = "\ufffc"
-REACH = 400  # characters before a predicate in which its clause is looked for
+REACH = 400  # characters on either side of a predicate in which its clause is looked for
 
 
 def find_quotes(text: str) -> list[Span]:

@@ -3,7 +3,7 @@
 import regex
 
 from .document import Span
-from .grammar import FILLER, Edit, Grammar, Mention, Site
+from .grammar import FILLER, REACH, Edit, Grammar, Mention, Site
 
 _PARTICIPANT = regex.compile(
     r"(?:私|わたし|わたくし|あたし|僕|ぼく|俺|おれ|我々|あなた|君|きみ|お前|おまえ)(?:たち|達|ら)?"
@@ -105,7 +105,7 @@ class Japanese(Grammar):
 
 def _is_request(site: Site) -> bool:
     """With が, a request would mean "you and no one else"."""
-    found = _REQUEST.search(site.text, site.predicate.start, site.sentence.end)
+    found = _REQUEST.search(site.text, site.predicate.start, min(site.sentence.end, site.predicate.end + REACH))
     return bool(found and found.start() <= site.predicate.end + 2)  # a span may stop before its ending
 
 
